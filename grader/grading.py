@@ -5,14 +5,14 @@ from pathlib import Path
 
 from msgspec import structs
 
-from grader.discover import account, obstacle
+from grader.discover import account, obstacle, ranking
 from grader.discover.search import Found, Search
 from grader.errors import HostError
 from grader.exercise.model import Exercise
 from grader.explain.feedback import Feedback, feedback, located
 from grader.judge.score import Graded, shown, tally
 from grader.result import Finding, Listing, Result
-from grader.run.python.parse import parse
+from grader.run.python.parse import Parsed, parse
 from grader.run.sandbox import Sandbox
 from grader.submission.model import Submission
 from grader.submission.read import read_submission
@@ -26,7 +26,7 @@ Progress = dict[int, Graded | None]  # by the case's index; None for one that is
 def grade_path(sandbox: Sandbox, exercise: Exercise, path: Path, student: str) -> Result:
     """Never raises for a fault of ours or of this machine: that is an `error` result."""
     try:
-        submission = read_submission(path, student)
+        submission = read_submission(path, student, exercise.languages)
         sandbox.stock(submission.files)
         result = _grade(sandbox, exercise, submission)
     except Exception as error:
@@ -43,20 +43,35 @@ def failure(exercise: Exercise, student: str, error: BaseException) -> Result:
 
 
 def _grade(sandbox: Sandbox, exercise: Exercise, submission: Submission) -> Result:
-    parsed = parse(sandbox, submission.sources)
-    search = Search(sandbox, exercise, parsed.trees, submission.is_folder)
-    asked = search.asked
-    found = Found(asked, exercise) if asked else None
+    if not (submission.language.toolchain and submission.sources):
+        return _judge(sandbox, exercise, submission, parse(sandbox, submission.sources))
+    from grader.run.built.build import build, verify
+
+    parsed = build(sandbox, submission, exercise.limits.memory_mb, ranking.main_file)
+    if parsed.built and not parsed.built.is_followed and "recursion" in exercise.points:
+        raise HostError("the calls in this code cannot be followed, so recursion cannot be scored")
+    # A sketch has no classes, so `Solution.hanoi` is asked for by its own name.
+    name = exercise.solver.function and exercise.solver.function.rpartition(".")[2]
+    exercise = structs.replace(exercise, solver=structs.replace(exercise.solver, function=name))
+    result = _judge(sandbox, exercise, submission, parsed)
+    if not result.score:  # which a runtime that cannot start would also give
+        verify(sandbox, submission.language)
+    return result
+
+
+def _judge(sandbox: Sandbox, exercise: Exercise, submission: Submission, parsed: Parsed) -> Result:
+    search = Search(sandbox, exercise, parsed, submission.is_folder)
+    asked = found = search.as_asked
     progress: Progress = {}
     # Most submissions do as they were asked, and need no search.
     is_printed = exercise.solver.answer == "printed" or exercise.solver.is_program
     if asked and is_printed and exercise.output.move:
-        _run_cases(sandbox, exercise, asked, progress, until_failure=True)
+        _run_cases(sandbox, asked.exercise, asked.call, progress, until_failure=True)
     if not progress or not all(graded and graded.passed for graded in progress.values()):
         found = search.find() or found
-        if found and found.call != asked:
+        if found and asked and found[:2] != asked[:2]:
             progress = {}
-    obstacles = obstacle.unreadable(parsed, submission)
+    obstacles = obstacle.unreadable(parsed, submission, exercise.languages)
     if found is None:
         missing = obstacle.missing_module(submission) or account.no_solver(
             exercise, search.ranked, search.unread

@@ -2,10 +2,12 @@
 
 import platform
 import sys
+from contextlib import closing
 
 import click
 
 from grader.errors import HostError
+from grader.text import printable
 
 
 @click.command()
@@ -19,13 +21,37 @@ def doctor() -> None:
         outcome, colour = ("stopped", "green") if each.held else ("NOT stopped", "red")
         click.echo(f"  {each.protection:9} {each.attempt:22} {click.style(outcome, fg=colour)}")
     click.secho("Languages", bold=True)
-    click.echo(f"  Python {platform.python_version()}")
+    faults = _languages()
     missing = dict.fromkeys(each.protection for each in examined if not each.claimed)
     broken = dict.fromkeys(each.protection for each in examined if each.claimed and not each.held)
     if missing:
         click.echo(_lacking([*missing]))
     if broken:
         raise HostError(f"applied, but did not hold: {', '.join(broken)}.")
+    if faults:
+        raise HostError(f"installed, but not working: {', '.join(faults)}.")
+
+
+def _languages() -> list[str]:
+    """Build and run a program in each, and name those that are installed and fail."""
+    from grader.languages import BY_NAME
+    from grader.run.built.build import verify
+    from grader.run.sandbox import Sandbox
+
+    faults: list[str] = []
+    with closing(Sandbox()) as sandbox:
+        for language in BY_NAME.values():
+            toolchain, state = language.toolchain, platform.python_version()
+            if toolchain and (tool := toolchain.find()):
+                try:
+                    verify(sandbox, language)
+                    state = f"works, with {tool.programs[0]}"
+                except HostError as error:
+                    state, faults = str(error), [*faults, language.title]
+            elif toolchain:
+                state = f"not installed. Install {toolchain.install}."
+            click.echo(printable(f"  {language.title:10} {state}"))
+    return faults
 
 
 def insist_or_warn(required: bool) -> None:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from grader.discover import outline
+from grader.discover.attempts import peg_kind
 from grader.discover.outline import Candidate
 from grader.discover.search import Found
 from grader.exercise.cases import resized
 from grader.exercise.model import Exercise
 from grader.result import Finding
 from grader.run.python.calls import Raised
+from grader.run.python.names import as_written
 from grader.trial.call import PEG_ROLES, Call, as_text
 
 
@@ -58,7 +60,7 @@ def differences(
                 )
             ]
         found.append(("function", facts))
-    if asked.function not in (None, call.function, call.name):
+    if asked.function not in (None, as_written(call.function), call.name):
         cause = (
             "helper" if any(c.node and c.is_called(asked.function) for c in candidates) else "name"
         )
@@ -72,10 +74,10 @@ def differences(
         values: dict[str, str | int] = {
             "expected": ", ".join(asked.arguments or ()),
             "actual": ", ".join(call.roles),
-            "declared": f"{made}{call.function}({names[1]})",
+            "declared": as_written(f"{made}{call.function}({names[1]})"),
         }
         found.append(("arguments", values))
-    if asked.arguments and call.labels:
+    if asked.arguments and call.labels and peg_kind(call) != "number":
         found.append(("labels", {"actual": ", ".join(map(repr, call.labels))}))
     route = "mutated" if call.route == "collected" else call.route
     if asked.answer not in (None, route):
@@ -101,7 +103,7 @@ def no_solver(exercise: Exercise, ranked: Sequence[Candidate], unread: str) -> F
     if exercise.task == "moves" and asked.answer in (None, "printed"):
         lines.append(f'output: {{move: "{exercise.output.move or "{from} -> {to}"}"}}')
     values: dict[str, str | int] = {
-        "functions": ", ".join(candidate.name for candidate in ranked[:8]),
+        "functions": ", ".join(as_written(candidate.name) for candidate in ranked[:8]),
         "wanted": f"{asked.function or 'hanoi'}({arguments})",
         "settings": "\n".join(lines),
     }

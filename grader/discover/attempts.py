@@ -11,9 +11,10 @@ from grader.discover import outline, signature
 from grader.discover.names import role_of
 from grader.discover.outline import Candidate, Examples, Slot
 from grader.discover.signature import Signature
-from grader.exercise.cases import on_board
+from grader.exercise.cases import on_board, relabelled
 from grader.exercise.model import Case, Exercise
 from grader.exercise.spec import Label
+from grader.run.python.names import as_written
 from grader.run.python.program import Program
 from grader.trial.call import PEG_ROLES, Call, Parameter
 
@@ -80,10 +81,34 @@ def attempts(
     # A faulty solver is graded in the order asked for, unless its names say that it has another.
     agrees = not own or any(attempt.call.roles == asked.roles for attempt in own)
     yield Attempt(asked, board, must_solve=not agrees)
+    if peg_kind(asked) == "number":
+        yield from (each._replace(must_solve=not agrees) for each in _numbered(asked, board))
     for attempt in own:
         if structs.replace(attempt.call, route=asked.route) != asked:
             is_other_order = agrees and attempt.call.roles != asked.roles
             yield attempt._replace(must_solve=attempt.must_solve or is_other_order)
+
+
+def peg_kind(call: Call) -> str:
+    """The type that the solver declares for its pegs, in a language that declares them."""
+    built = call.program.built
+    if built is None or call.program.is_whole or call.pegs_as != "value":
+        return ""
+    declared = {each.name: each for each in built.callable[call.function].parameters}
+    pegs = (
+        declared.get(as_written(p.name)) for p in call.parameters if p.role in (*PEG_ROLES, "start")
+    )
+    return next((each.item or each.kind for each in pegs if each), "")
+
+
+def _numbered(call: Call, board: Case) -> Iterator[Attempt]:
+    """Pegs that are integers may be printed as they are, or be turned into the exercise's names."""
+    for first in (1, 0):
+        numbers = tuple(range(first, first + len(board.labels)))
+        if not isinstance(board.labels[0], int):
+            yield Attempt(call, relabelled(board, numbers))
+        if numbers != board.labels:
+            yield Attempt(structs.replace(call, labels=numbers), board, must_solve=True)
 
 
 def _reordered(asked: Call | None, board: Case) -> Iterator[Attempt]:
@@ -136,7 +161,7 @@ def _forms(call: Call, pegs: Sequence[Slot], has_size: bool) -> Iterator[Call]:
     shows_stacks = any(map(signature.holds_stack, pegs))
     if has_size and not shows_stacks:
         yield call
-    if len(pegs) >= 3 and not shows_labels:
+    if len(pegs) >= 3 and not shows_labels and pegs[0].kind in ("", "list"):
         is_named = isinstance(pegs[0].example, ast.Tuple)
         for top_first in (False, True):
             yield structs.replace(
@@ -152,6 +177,9 @@ def _boards(
     families = _families(shown, order, count) if pegs and call.pegs_as == "value" else []
     if not exercise.is_open:
         yield Attempt(call, board)
+        if peg_kind(call) == "number":
+            yield from _numbered(call, board)
+            return
         others = [
             labels for labels in families if labels != board.labels and isinstance(labels[0], int)
         ]
@@ -159,6 +187,8 @@ def _boards(
         must_solve = isinstance(board.labels[0], int)
         yield from (Attempt(structs.replace(call, labels=own), board, must_solve) for own in others)
         return
+    if peg_kind(call) in ("char", "text"):
+        families = [tuple(map(str, labels)) for labels in families[:1]]
     for labels in families or [tuple("ABCDE"[:count])]:
         ends = [labels[0], labels[-1]]
         if pegs and set(shown) <= set(labels):

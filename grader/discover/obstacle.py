@@ -4,14 +4,20 @@ import re
 import sys
 from collections.abc import Sequence
 
+from grader import languages
 from grader.result import Finding
 from grader.run.python.parse import BadSyntax, Parsed
 from grader.submission.model import Submission
 
 
-def unreadable(parsed: Parsed, submission: Submission) -> list[Finding]:
+def unreadable(parsed: Parsed, submission: Submission, admitted: Sequence[str]) -> list[Finding]:
+    def values(cause: str, limit: int) -> dict[str, str | int]:
+        if cause == "language":
+            return {"languages": languages.titles(admitted)}
+        return {"limit": limit} if limit else {}
+
     refused = [
-        Finding("bad-file", cause=cause, file=file, values={"limit": limit} if limit else {})
+        Finding("bad-file", cause=cause, file=file, values=values(cause, limit))
         for cause, file, limit in submission.refusals
     ]
     return [*map(_finding, parsed.errors), *refused]
@@ -34,11 +40,17 @@ def missing_module(submission: Submission) -> Finding | None:
     text = "\n".join(source.text for source in submission.sources)
     imported = re.findall(r"^(?:from|import) +(\w+)", text, re.MULTILINE)
     missing = [name for name in imported if name not in sys.stdlib_module_names]
-    if submission.is_folder or not missing or re.search(r"^ *def \w+\([^)]*,", text, re.MULTILINE):
+    if (
+        submission.is_folder
+        or submission.language.toolchain
+        or not missing
+        or re.search(r"^ *def \w+\([^)]*,", text, re.MULTILINE)
+    ):
         return None
     return Finding("no-solver", cause="missing-module", values={"name": missing[0]})
 
 
 def _finding(error: BadSyntax) -> Finding:
     cause, file, line = error.cause, error.file, error.line
-    return Finding("syntax-error", cause=cause, file=file, line=line, values=error.values)
+    values = {"language": languages.PYTHON.title, **error.values}
+    return Finding("syntax-error", cause=cause, file=file, line=line, values=values)

@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from grader.run.python.names import as_written
 from grader.run.python.statements import FUNCTIONS, blocks, called_name
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -18,6 +19,7 @@ class Slot(Struct, frozen=True):
     keyword_only: bool = False
     example: ast.expr | None = None  # what the file's own call passes, or else the default
     example_name: str | None = None  # the variable that this comes from
+    kind: str = ""  # in a language that declares types
 
 
 class Candidate(Struct, frozen=True):
@@ -28,7 +30,8 @@ class Candidate(Struct, frozen=True):
     is_static: bool = False
 
     def is_called(self, name: str | None) -> bool:
-        return name in (self.name, f"{self.owner.name}.{self.name}" if self.owner else self.name)
+        own = as_written(self.name)
+        return name in (own, f"{self.owner.name}.{own}" if self.owner else own)
 
 
 def candidates(trees: Mapping[str, ast.Module]) -> list[Candidate]:
@@ -84,10 +87,11 @@ def declared(candidate: Candidate) -> list[Slot]:
     if candidate.node is None:
         return []
     arguments = candidate.node.args
-    names = [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)]
-    defaults = [None] * (len(names) - len(arguments.defaults)) + [*arguments.defaults]
+    placed = (*arguments.posonlyargs, *arguments.args)
+    defaults = [None] * (len(placed) - len(arguments.defaults)) + [*arguments.defaults]
     slots = [
-        Slot(name, default, example=default) for name, default in zip(names, defaults, strict=True)
+        Slot(each.arg, default, example=default, kind=each.type_comment or "")
+        for each, default in zip(placed, defaults, strict=True)
     ]
     keywords = zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
     slots += [Slot(argument.arg, default, True, default) for argument, default in keywords]
@@ -130,9 +134,7 @@ class Examples:
         if given is None:
             return slot
         name = _variable(given)
-        return Slot(
-            slot.name, slot.default, slot.keyword_only, self._values.get(name or "", given), name
-        )
+        return structs.replace(slot, example=self._values.get(name or "", given), example_name=name)
 
     def _spread(self, arguments: list[ast.expr]) -> Iterator[ast.expr]:
         for argument in arguments:

@@ -73,7 +73,8 @@ def main_file(trees: Mapping[str, ast.Module]) -> str:
     def demerit(file: str) -> tuple[bool, ...]:
         stem = PurePosixPath(file).stem
         is_named = stem.strip("_") == "main" or is_solver_name(stem)
-        return stem in imported, _is_draft(file), stem.startswith("test"), not is_named
+        solves = any(is_solver_name(getattr(node, "name", "")) for node in trees[file].body)
+        return stem in imported, _is_draft(file), stem.startswith("test"), not is_named, not solves
 
     return min(trees, key=demerit)
 

@@ -1,7 +1,5 @@
 """Choosing the solver among a submission's functions."""
 
-import ast
-from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,10 +9,11 @@ from grader.discover import attempts, outline, ranking
 from grader.discover.names import is_solver_name
 from grader.discover.outline import Candidate
 from grader.discover.trying import Trials, Tried
-from grader.exercise.cases import on_board
-from grader.exercise.model import Exercise, as_count
+from grader.exercise.cases import on_board, relabelled
+from grader.exercise.model import Case, Exercise, as_count
 from grader.run.python import program
 from grader.run.python.calls import Raised
+from grader.run.python.parse import Parsed
 from grader.run.sandbox import Sandbox
 from grader.trial.call import PEG_ROLES, Call
 
@@ -29,12 +28,17 @@ class Found(NamedTuple):
 
 class Search:
     def __init__(
-        self, sandbox: Sandbox, exercise: Exercise, trees: Mapping[str, ast.Module], is_folder: bool
+        self, sandbox: Sandbox, exercise: Exercise, parsed: Parsed, is_folder: bool
     ) -> None:
-        self._exercise, self._trees, self._is_folder = exercise, trees, is_folder
+        trees, built = parsed.trees, parsed.built
+        self._exercise, self._trees, self._built = exercise, trees, built
+        self._is_folder = is_folder and not built
+        self._can_start = built.can_start if built else bool(trees)
         self._trials = Trials(sandbox)
         self._programs: dict[int, program.Program] = {}
-        self.candidates = outline.candidates(trees)
+        self.candidates = [
+            each for each in outline.candidates(trees) if not built or each.name in built.callable
+        ]
         self.asked: Call | None = None  # the call that the exercise describes, if there is one
         self.unread = ""  # what a likely solver said, if no move could be read in it
         self.program_error: Raised | None = None  # what it raised as a whole program
@@ -45,8 +49,14 @@ class Search:
             if call := attempts.as_asked(exercise, each, self._program(each)):
                 self.asked, self._named = call, [each]
                 break
-        if exercise.solver.is_program and trees:
+        if self.asked:
+            self._exercise = fitted(exercise, self.asked, exercise.sample_case)
+        if exercise.solver.is_program and self._can_start:
             self.asked = self._as_program()[0].call
+
+    @property
+    def as_asked(self) -> Found | None:
+        return Found(self.asked, self._exercise) if self.asked else None
 
     @cached_property
     def ranked(self) -> list[Candidate]:
@@ -64,11 +74,17 @@ class Search:
         return found
 
     def _as_program(self) -> list[attempts.Attempt]:
-        made = program.whole(self._trees, ranking.main_file(self._trees), self._is_folder)
-        return attempts.as_program(self._exercise, made)
+        entry = self._built.entry if self._built else ranking.main_file(self._trees)
+        made = program.whole(self._trees, entry, self._is_folder)
+        return attempts.as_program(self._exercise, self._real(made))
+
+    def _real(self, made: program.Program) -> program.Program:
+        return (
+            structs.replace(made, built=self._built, unguarded_line=None) if self._built else made
+        )
 
     def _find_program(self) -> tuple[Exercise, Tried | None]:
-        tried = self._trials.best(self._exercise, self._as_program()) if self._trees else None
+        tried = self._trials.best(self._exercise, self._as_program()) if self._can_start else None
         self.program_error = tried.raised if tried and not tried.board.hidden else None
         is_meant = tried and (self._exercise.solver.is_program or tried.heard.grows)
         return self._exercise, tried if is_meant else None
@@ -102,7 +118,7 @@ class Search:
         if id(candidate) not in self._programs:
             roots = {candidate.name, *([candidate.owner.name] if candidate.owner else [])}
             made = program.assemble(self._trees, candidate.file, roots, self._is_folder)
-            self._programs[id(candidate)] = made
+            self._programs[id(candidate)] = self._real(made)
         return self._programs[id(candidate)]
 
     def _try(self, exercise: Exercise, candidate: Candidate) -> Tried | None:
@@ -155,4 +171,26 @@ def _found(exercise: Exercise, tried: Tried) -> Found:
         cases = tuple(on_board(case, shown, *ends) for case in exercise.cases)
         exercise = structs.replace(exercise, cases=cases)
         call = structs.replace(call, labels=None if board.labels == shown else board.labels)
-    return Found(call, exercise, tried.heard.verdicts[2].sample)
+        return Found(call, exercise, tried.heard.verdicts[2].sample)
+    return Found(call, fitted(exercise, call, board), tried.heard.verdicts[2].sample)
+
+
+def fitted(exercise: Exercise, call: Call, board: Case) -> Exercise:
+    """The exercise with labels that the solver's types can hold: a `char` cannot be "left"."""
+    kind = attempts.peg_kind(call)
+
+    def fit(case: Case) -> Case:
+        count = len(case.labels)
+        if kind == "number" and board.labels != exercise.sample_case.labels:
+            return relabelled(
+                case, tuple(range(int(board.labels[0]), int(board.labels[0]) + count))
+            )
+        if call.labels and kind == "number" and count == len(board.labels):
+            return relabelled(case, board.labels)
+        fits = all(len(str(each).encode()) == 1 for each in case.labels)
+        is_number = kind == "number" and isinstance(case.labels[0], int)
+        return case if fits or is_number else relabelled(case, tuple("PQRSTUVWXY"[:count]))
+
+    if kind not in ("char", "number"):
+        return exercise
+    return structs.replace(exercise, cases=tuple(map(fit, exercise.cases)))

@@ -147,7 +147,10 @@ def _disks(candidate: Candidate, slots: Sequence[Slot]) -> Slot | None:
 
     def likelihood(slot: Slot) -> float:
         role = role_of(slot.name)
-        if role in PEG_ROLES or isinstance(literal(slot.example), str | list):
+        is_number = slot.kind in ("", "number") and not isinstance(
+            literal(slot.example), str | list
+        )
+        if role in PEG_ROLES or not is_number:
             return -1
         leads = slot is slots[0] and len(slots) != 3 and not holds_stack(slot)
         return 3 * (role == "disks") + counted.get(slot.name, 0) + 0.5 * leads
@@ -170,8 +173,12 @@ def _shuffled(candidate: Candidate, slots: Sequence[Slot]) -> set[str]:
 
 def _role(slot: Slot, has_labels: bool) -> str | None:
     role, example = role_of(slot.name), slot.example
+    if slot.kind == "flag":
+        return "constant"
     if role in PEG_ROLES:
         return PEG
+    if slot.kind == "list" and (role or has_labels):
+        return "log"
     if slot.default is not None:
         return PEG if role is None and str(label(slot) or "").replace(" ", "").isalnum() else None
     if isinstance(example, ast.Dict | ast.DictComp):
@@ -189,4 +196,6 @@ def _role(slot: Slot, has_labels: bool) -> str | None:
 def holds_stack(slot: Slot) -> bool:
     example = slot.example
     is_list = isinstance(example, ast.Call) and getattr(example.func, "id", "") in ("list", "deque")
-    return is_list or isinstance(example, ast.List | ast.ListComp | ast.Tuple)
+    return (
+        is_list or slot.kind == "list" or isinstance(example, ast.List | ast.ListComp | ast.Tuple)
+    )

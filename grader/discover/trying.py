@@ -66,7 +66,10 @@ class Trials:
             if tried.heard.is_perfect:
                 return tried
             must_solve = attempt.must_solve or (
-                best and not best.errors and _is_other_kind(attempt, best)
+                best
+                and not best.errors
+                and not attempt.call.program.built
+                and _is_other_kind(attempt, best)
             )
             if not must_solve and (best is None or tried.merit > best.merit):
                 best = tried
@@ -116,6 +119,7 @@ def _is_ruled_out(attempt: Attempt, best: Tried) -> bool:
     """A solver that runs on one kind of peg needs no trial on another."""
     is_endless = set(best.errors) <= {"RecursionError", OUT_OF_STEPS}
     runs = is_endless if best.errors else best.heard.grows
+    runs &= not attempt.call.program.built  # its driver makes any peg fit
     return runs and best.heard.call.roles == attempt.call.roles and _is_other_kind(attempt, best)
 
 

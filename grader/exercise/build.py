@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from msgspec import structs
 
+from grader import languages
 from grader.exercise import template
 from grader.exercise.cases import spell_out
 from grader.exercise.fault import Fault, KeyPath, suggest
@@ -31,6 +32,7 @@ def build(name: str, spec: ExerciseSpec) -> Exercise:
         limits=spec.limits,
         hints=spec.hints,
         lang=_language(spec.lang),
+        languages=_admitted(spec),
         is_open=not any(case.budget for case in cases)
         and stated == {PuzzleSpec(), SolverSpec(), OutputSpec()},
     )
@@ -50,6 +52,20 @@ def _language(tag: str | None) -> str | None:
     if tag is not None and language_for(tag) is None:
         raise Fault(("lang",), f"there are no messages in {tag!r}", suggest(tag, LANGUAGES))
     return tag and language_for(tag)
+
+
+def _admitted(spec: ExerciseSpec) -> tuple[str, ...]:
+    known = languages.BY_NAME
+    able = [name for name in known if known[name].has_lists or spec.solver.answer != "mutated"]
+    spellings = {each.title.lower(): each.name for each in known.values()}
+    names = [spellings.get(name.lower(), name.lower()) for name in spec.languages or able]
+    for index, name in enumerate(names):
+        if name not in known:
+            raise Fault(("languages", index), f"{name!r} cannot be graded", suggest(name, known))
+        if name not in able:
+            problem = f"{known[name].title} has no lists to move disks between"
+            raise Fault(("languages", index), problem, "Remove it, or have the moves printed.")
+    return tuple(dict.fromkeys(names))
 
 
 def _points(spec: ExerciseSpec) -> dict[str, Fraction]:

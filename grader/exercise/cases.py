@@ -58,6 +58,12 @@ def on_board(case: Case, labels: tuple[Label, ...], source: int, target: int) ->
     return _with_puzzle(case, puzzle, labels)
 
 
+def relabelled(case: Case, labels: tuple[Label, ...]) -> Case:
+    """The same puzzle, with other names on its pegs."""
+    puzzle = structs.replace(case.puzzle, pegs=tuple(map(str, labels)))
+    return structs.replace(case, puzzle=puzzle, labels=labels)
+
+
 def _with_puzzle(case: Case, puzzle: Puzzle, labels: tuple[Label, ...]) -> Case:
     return structs.replace(case, puzzle=puzzle, labels=labels, optimal=fewest_moves(puzzle) or 0)
 

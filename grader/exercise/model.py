@@ -43,6 +43,7 @@ class Exercise(Struct, frozen=True):
     limits: LimitsSpec
     hints: Hints
     lang: str | None
+    languages: tuple[str, ...]  # the programming languages that it admits
     # With no puzzle, solver or output stated, the student's file says which puzzle it solves.
     is_open: bool
 

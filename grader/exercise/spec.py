@@ -94,3 +94,4 @@ class ExerciseSpec(_Keys, frozen=True):
     limits: LimitsSpec = LimitsSpec()
     hints: Hints = "line"
     lang: str | None = None
+    languages: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None

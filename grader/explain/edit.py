@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from grader.explain.scope import Scope
+from grader.run.python.names import as_written
 from grader.run.python.program import Program
 from grader.run.python.statements import compiled
 
@@ -75,3 +76,24 @@ def edited(program: Program, edits: Sequence[Edit]) -> Program | None:
         for file, old in program.kept.items()
     }
     return structs.replace(program, kept=kept)
+
+
+def in_source(text: str, edits: Sequence[Edit]) -> str:
+    """The text that a sketch was made from, with the edits if they only respell something."""
+    spans = []
+    for node, field, value in (change for edit in edits for change in edit.changes):
+        pairs = [(node, value)]
+        if field == "args" and isinstance(node, ast.Call) and isinstance(value, list):
+            pairs = [
+                (old, new) for old, new in zip(node.args, value, strict=True) if old is not new
+            ]
+        elif field not in ("id", "value") or isinstance(value, ast.AST):
+            return text
+        for old, new in pairs:
+            assert isinstance(old, ast.expr)
+            spelt = ast.unparse(new) if isinstance(new, ast.AST) else str(new)
+            spans.append((old.col_offset, old.end_col_offset, as_written(spelt).encode()))
+    data = text.encode()
+    for start, end, spelling in sorted(spans, reverse=True):
+        data = data[:start] + spelling + data[end:]
+    return data.decode(errors="replace")

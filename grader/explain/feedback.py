@@ -61,9 +61,9 @@ def feedback(
     if wrong and not diagnosis and not any((f.code, f.cause) in _UNTRACEABLE for f in findings):
         from grader.explain import repair  # a correct solver does not even load the search
 
-        diagnosis = repair.diagnose(
-            sandbox, exercise, call, wrong, all(g.silent for _, g in graded)
-        )
+        if not call.program.built or _is_faithful(sandbox, exercise, call, followed):
+            is_silent = all(each.silent for _, each in graded)
+            diagnosis = repair.diagnose(sandbox, exercise, call, wrong, is_silent)
     if failures and not diagnosis:
         diagnosis = behaviour.diagnose(traces, findings)
     if diagnosis:
@@ -76,6 +76,17 @@ def feedback(
         is_recursive=is_scored
         and recursion.is_recursive(traces[recursion.DISKS], call.program, board.task),
     )
+
+
+def _is_faithful(sandbox: Sandbox, exercise: Exercise, call: Call, real: Sequence[Trace]) -> bool:
+    """Whether the Python sketch goes wrong just as the real program does, and can stand for it."""
+
+    def outcome(seen: Trace) -> object:
+        answer = [move for move, _ in seen.moves] if seen.case.task == "moves" else seen.answer
+        return seen.raised.name if seen.raised else answer
+
+    sketched = trace(sandbox, exercise, call.sketch, [each.case for each in real], (), True)
+    return list(map(outcome, sketched)) == list(map(outcome, real))
 
 
 def located(finding: Finding, case: Case, traces: Mapping[int, Trace], call: Call) -> Finding:

@@ -25,6 +25,13 @@ def is_recursive(trace: Trace, program: Program, task: str) -> bool:
     if task != "moves":
         return max(repeats, default=0) >= 2
     moves = [place for _, place in trace.moves]
+    if program.built:
+        # Nothing shows who put a move in a list or a buffer, so the calls speak for themselves.
+        working = _working_calls(trace, program) if len(moves) > DISKS else []
+        is_enough = len(working) * 2 >= len(moves)
+        return _is_shared_out(trace, moves, repeats) or (
+            is_enough and _is_shared_out(trace, working, repeats)
+        )
     if not any(moves) and len(trace.frames) * 2 >= len(moves) > DISKS:
         # Nothing shows who made the moves, so the calls have to speak for themselves.
         moves = (
@@ -34,6 +41,17 @@ def is_recursive(trace: Trace, program: Program, task: str) -> bool:
     items = trace.items if len(trace.items) >= len(trace.moves) else []
     shared = _is_shared_out(trace, moves, repeats) or _is_shared_out(trace, items, repeats)
     return shared or _builds_on_itself(trace, program, repeats)
+
+
+def _working_calls(trace: Trace, program: Program) -> list[Place]:
+    """The calls of functions that do something with pegs, as a recursion for show does not."""
+    assert program.built
+    busy = {
+        each.name
+        for each in program.built.functions
+        if len(each.parameters) > 2 or each.returns.kind not in ("void", "")
+    }
+    return [Place(index, 0) for index, frame in enumerate(trace.frames) if frame.function in busy]
 
 
 def _is_shared_out(trace: Trace, places: Sequence[Place | None], repeats: list[int]) -> bool:

@@ -13,12 +13,14 @@ from msgspec import structs
 from grader.exercise.cases import resized
 from grader.exercise.model import Case, Exercise
 from grader.explain import expression_edits, statement_edits
-from grader.explain.edit import Edit, applied, edited
+from grader.explain.edit import Edit, applied, edited, in_source
 from grader.explain.scope import scopes
 from grader.judge.reading import Reading
 from grader.judge.verdict import Verdict, is_right
 from grader.result import Diagnosis
+from grader.run.built.model import Built
 from grader.run.job import Limits
+from grader.run.python.names import as_written
 from grader.run.sandbox import Sandbox
 from grader.trial.call import Call, Route, invocation
 from grader.trial.graded import referee_for, run_case
@@ -68,10 +70,10 @@ def diagnose(
         edits += [edit for scope in found for edit in statement_edits.edits(scope, moving)]
         yield from sorted(edits, key=_rank)
 
-    repair = _Search(sandbox, exercise, call, failing, is_silent).run(
+    repair = _Search(sandbox, exercise, call.sketch, failing, is_silent).run(
         islice(ranked(), _SINGLE_TRIALS)
     )
-    return _diagnosis(repair) if repair else None
+    return _diagnosis(repair, call.program.built) if repair else None
 
 
 class _Search:
@@ -224,7 +226,7 @@ def _moving(exercise: Exercise, call: Call) -> list[str]:
     return ['print({0}, "->", {1})'] if call.route == "printed" else ["yield {0}, {1}"]
 
 
-def _diagnosis(repair: Repair) -> Diagnosis:
+def _diagnosis(repair: Repair, built: Built | None) -> Diagnosis:
     first, *rest = sorted(repair, key=lambda edit: (edit.scope.file, edit.line))
     scope = first.scope
     functions = list({id(edit.scope.function): edit.scope.function for edit in repair}.values())
@@ -234,11 +236,15 @@ def _diagnosis(repair: Repair) -> Diagnosis:
 
     before = lines()
     with applied(repair):
-        changed = list(difflib.unified_diff(before, lines(), n=1))[2:]
+        after = lines()
+    if built:
+        text = built.texts[scope.file]
+        before, after = text.split("\n"), in_source(text, repair).split("\n")
+    changed = list(difflib.unified_diff(before, after, n=0 if built else 1))[2:]
     values: dict[str, str | int] = {
-        "function": scope.function.name,
-        "size": scope.size or "n",
-        "pegs": ", ".join(scope.pegs),
+        "function": as_written(scope.function.name),
+        "size": as_written(scope.size or "n"),
+        "pegs": as_written(", ".join(scope.pegs)),
     }
     others = [
         edit.line for edit in rest if (edit.scope.file, edit.line) != (scope.file, first.line)

@@ -1,12 +1,13 @@
 """Source code becomes highlighted lines."""
 
 from functools import cache
+from importlib import import_module
 
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
-from pygments.lexers.python import PythonLexer
 from pygments.token import Token
 
+from grader.languages import PYTHON, of_file
 from grader.text import printable
 
 # Pygments takes time in the square of a run of blank lines, so long files are shown plain.
@@ -23,13 +24,13 @@ _CLASSES = (
 )
 
 
-def highlight(source: str) -> list[Markup]:
+def highlight(source: str, file: str) -> list[Markup]:
     lines = [printable(line.expandtabs(4)) for line in source.rstrip("\n").split("\n")]
     text = "\n".join(lines)
     if len(lines) > _HIGHLIGHTED_LINES or len(text) > _HIGHLIGHTED_SIZE:
         return list(map(escape, lines))
     html = []
-    for kind, value in lexer().get_tokens(text):
+    for kind, value in lexer((of_file(file) or PYTHON).lexer).get_tokens(text):
         escaped, name = str(escape(value)), _class(kind)
         if name:
             escaped = "\n".join(
@@ -40,8 +41,10 @@ def highlight(source: str) -> list[Markup]:
 
 
 @cache
-def lexer() -> Lexer:
-    return PythonLexer(stripnl=False)
+def lexer(name: str = PYTHON.lexer) -> Lexer:
+    module, _, kind = name.partition(".")
+    made: Lexer = getattr(import_module(f"pygments.lexers.{module}"), kind)(stripnl=False)
+    return made
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from grader import languages
 from grader.exercise import template
 from grader.exercise.cases import resized
 from grader.exercise.model import Case, Exercise
@@ -18,6 +19,8 @@ def statement(exercise: Exercise, words: Words) -> list[str]:
     visible = [case for case in exercise.cases if not case.hidden]
     hidden = len(exercise.cases) - len(visible)
     facts = []
+    if len(exercise.languages) < len(languages.BY_NAME):
+        facts.append(words("show.languages", languages=languages.titles(exercise.languages)))
     if solver.function:
         arguments = ", ".join(solver.arguments or ["…"])
         facts.append(words("show.function", signature=f"{solver.function}({arguments})"))

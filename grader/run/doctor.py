@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.run.job import Limits, Stop
+from grader.run.job import Limits, Printed, Stop
 from grader.run.python import calls, program
 from grader.run.sandbox import PROTECTIONS, Sandbox
 
@@ -23,14 +23,6 @@ class Examined(NamedTuple):
     attempt: str
     claimed: bool
     held: bool
-
-
-class _Output(bytearray):
-    def printed(self, data: bytes) -> None:
-        self.extend(data)
-
-    def record(self, kind: str, text: bytes) -> None:
-        pass
 
 
 Attempt = Callable[[str], tuple[bytes, Stop]]
@@ -57,7 +49,7 @@ def _attempt(sandbox: Sandbox, code: str) -> tuple[bytes, Stop]:
     source = f"def attempt():\n import os\n os.write(1, b'began ')\n {code}"
     made = program.assemble({"probe": ast.parse(source)}, "probe", {"attempt"}, folder=False)
     request = calls.request([calls.Invocation(made, "attempt", [], [], 0)])
-    output, outcome = sandbox.run(request, _LIMITS, _Output)
+    output, outcome = sandbox.run(request, _LIMITS, Printed)
     return bytes(output), outcome.stop
 
 

@@ -12,11 +12,20 @@ MAX_SCRATCH_FILES = 1000
 STDOUT, STDERR = 1, 2
 
 
+class Reach(Struct, frozen=True):
+    """What a run may do that a Python run may not: start a toolchain's programs, or its own."""
+
+    homes: tuple[str, ...]
+    builds: bool = False  # it may start processes, and what it writes is kept
+    reserves_memory: bool = False
+
+
 class Limits(Struct, frozen=True):
     seconds: float  # of CPU time
     memory_mb: int
     output_bytes: int  # for each of standard output and standard error
     output_lines: int = 100_000  # likewise; it is lines that take time to judge
+    reach: Reach | None = None
 
     @property
     def wall_seconds(self) -> float:
@@ -58,6 +67,16 @@ class Listener(Protocol):
     def printed(self, data: bytes) -> None: ...
 
     def record(self, kind: str, text: bytes) -> None: ...
+
+
+class Printed(bytearray):
+    """A listener that keeps the output, and nothing else."""
+
+    def printed(self, data: bytes) -> None:
+        self.extend(data)
+
+    def record(self, kind: str, text: bytes) -> None:
+        pass
 
 
 class Process(Protocol):

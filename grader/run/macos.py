@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from grader.run import interpreter
+from grader.run.job import Reach
 
 SANDBOX_EXEC = "/usr/bin/sandbox-exec"
 
@@ -59,3 +60,14 @@ def wrapper(scratch: str) -> list[str]:
         except (OSError, subprocess.TimeoutExpired):
             return []
     return prefix if run.stdout.strip() == b"confined" else []
+
+
+def widened(prefix: list[str], reach: Reach) -> list[str]:
+    """The wrapper, for a toolchain. Its grants come before the rule that hides the grader."""
+    homes = {f"HOME{index}": os.path.realpath(home) for index, home in enumerate(reach.homes)}
+    places = " ".join(f'(subpath (param "{name}"))' for name in ("SCRATCH", *homes))
+    rules = f"(allow process-exec file-read* file-map-executable {places})\n"
+    rules += "(allow process-fork)\n" * reach.builds
+    profile = _PROFILE.replace("(deny file-read-data", f"{rules}(deny file-read-data")
+    given = [word for name, home in homes.items() for word in ("-D", f"{name}={home}")]
+    return [*prefix[:2], profile, *prefix[3:], *given]

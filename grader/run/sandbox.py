@@ -35,9 +35,9 @@ class Sandbox:
         with ExitStack() as opened:
             self.scratch = Scratch()
             opened.callback(self.scratch.remove)
-            self._ruleset, self._filter = None, b""
+            self._ruleset = None
             if sys.platform == "linux":
-                from grader.run import landlock, seccomp
+                from grader.run import landlock
 
                 self._ruleset = landlock.ruleset(self.scratch.path)
             inherited = () if self._ruleset is None else (self._ruleset,)
@@ -45,8 +45,6 @@ class Sandbox:
                 opened.callback(os.close, descriptor)
             self._launcher = _launcher(self.scratch.path, inherited)
             opened.callback(self._launcher.close)
-            if sys.platform == "linux":
-                self._filter = seccomp.filters().each_run
             self._opened = opened.pop_all()
 
     def stock(self, files: Mapping[str, bytes]) -> None:
@@ -64,7 +62,7 @@ class Sandbox:
     def run(
         self, request: Mapping[str, object], limits: Limits, new_listener: Callable[[], L]
     ) -> tuple[L, Outcome]:
-        plan = {"rlimits": _rlimits(limits), "ruleset": self._ruleset, "filter": self._filter}
+        plan = self._confinement(limits)
         body = marshal.dumps({**request, "folder": self.scratch.path, "confinement": plan})
         message = interpreter.framed(body)
         for patience in _PATIENCE:
@@ -84,6 +82,19 @@ class Sandbox:
             )
             return listener, Outcome(seen.stop, seen.status, seen.errors)
         raise HostError("this machine is too busy to time the code fairly")
+
+    def _confinement(self, limits: Limits) -> dict[str, object]:
+        plan: dict[str, object] = {"rlimits": _rlimits(limits), "ruleset": self._ruleset}
+        if sys.platform == "linux":
+            from grader.run import landlock, seccomp
+
+            filters, reach = seccomp.filters(), limits.reach
+            plan["filter"] = filters.python
+            if reach:
+                plan["filter"] = filters.compiler if reach.builds else filters.built
+            if reach and self._ruleset is not None:
+                plan["recipe"] = landlock.recipe(self.scratch.path, reach.homes)
+        return plan
 
 
 def forks() -> bool:
@@ -105,8 +116,9 @@ def _rlimits(limits: Limits) -> dict[str, int]:
     rlimits = {
         "RLIMIT_CPU": math.ceil(limits.seconds) + 1,
         "RLIMIT_FSIZE": MAX_SCRATCH_BYTES + 1,
-        "RLIMIT_NOFILE": 64,
+        "RLIMIT_NOFILE": 512 if limits.reach else 64,
         "RLIMIT_CORE": 0,
     }
     # macOS refuses to limit the address space.
-    return rlimits | ({"RLIMIT_AS": limits.reserved_bytes} if sys.platform == "linux" else {})
+    is_capped = sys.platform == "linux" and not (limits.reach and limits.reach.reserves_memory)
+    return rlimits | ({"RLIMIT_AS": limits.reserved_bytes} if is_capped else {})

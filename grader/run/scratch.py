@@ -3,11 +3,17 @@
 import os
 import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 
 from grader.run.child import sweep
 from grader.run.job import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES
 
 _LONG_AGO = 946_684_800  # so that any write changes a file's time, however coarse the clock
+
+
+def _runnable(path: str, flags: int) -> int:
+    """A confined linker cannot change a file's mode."""
+    return os.open(path, flags, 0o700)
 
 
 class Scratch:
@@ -22,7 +28,7 @@ class Scratch:
             path = os.path.join(self.path, name)
             if "/" in name:
                 os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "wb", buffering=0) as file:
+            with open(path, "wb", buffering=0, opener=_runnable) as file:
                 file.write(data)
             os.utime(path, (_LONG_AGO, _LONG_AGO))
         self._files = files
@@ -39,6 +45,19 @@ class Scratch:
         overfull = self._exceeds(found, 0)
         self.stock(self._files)
         return overfull
+
+    def keep(self) -> bool:
+        """Add what a build made to what every run finds, unless it overfilled the folder."""
+        found = self._survey(len(self._stocked) + MAX_SCRATCH_FILES)
+        if found is None or self._exceeds(found, 0):
+            return self.restore()
+        made = {
+            Path(path).relative_to(self.path).as_posix(): Path(path).read_bytes()
+            for path in found
+            if path not in self._stocked and os.path.isfile(path)
+        }
+        self.stock({**self._files, **made})
+        return False
 
     def remove(self) -> None:
         sweep.remove(self.path)

@@ -1,4 +1,4 @@
-"""The system calls that student code may make on Linux, as two seccomp filters.
+"""The system calls that student code may make on Linux, as seccomp filters.
 
 Loading a filter takes time in proportion to its length. So the long list is loaded once, into the
 warm interpreter, and each run adds a short one.
@@ -31,13 +31,15 @@ _ALLOWED = """
     getpid gettid getppid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups
     getrlimit setrlimit getrusage uname sysinfo getrandom wait4 waitid exit exit_group
 """
-# The warm interpreter needs these. The second filter takes them from the student.
-_OURS = "clone kill tgkill chmod fchmodat prctl"
-_HARMLESS = "recvmsg setsid getsid landlock_restrict_self"
+# The warm interpreter or a compiler needs these. The second filter takes them from the student.
+_OURS = "clone vfork execve kill tgkill chmod fchmodat prctl setsid"
+_HARMLESS = "recvmsg getsid landlock_create_ruleset landlock_add_rule landlock_restrict_self"
+# An older libseccomp has no names for these calls, which are the same on every processor.
+_NUMBERS = {"landlock_create_ruleset": 444, "landlock_add_rule": 445, "landlock_restrict_self": 446}
 # Refused in words that a student can make sense of; the rest are "not implemented".
 _REFUSED = """
     socket connect bind fchmod chown fchown lchown fchownat utimensat truncate
-    link linkat symlink symlinkat execve setpgid ptrace
+    link linkat symlink symlinkat setpgid ptrace
 """
 _CLONE_THREAD = 0x10000
 _AF_UNIX, _SOCK_STREAM = 1, 1
@@ -49,7 +51,9 @@ _IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
 
 class Filters(NamedTuple):
     common: bytes = b""
-    each_run: bytes = b""
+    python: bytes = b""
+    built: bytes = b""  # it may become another program
+    compiler: bytes = b""  # it may also start others, which cannot leave its group
 
 
 @cache
@@ -69,7 +73,7 @@ def filters() -> Filters:
     common = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     _add(common, allow, f"{_ALLOWED} {_OURS} {_HARMLESS}")
     _add(common, refuse, _REFUSED)
-    _add(common, busy, "fork vfork")
+    _add(common, busy, "fork")
     for name, flags in (("open", 1), ("openat", 2)):
         # Before its third version, Landlock lets a file that is opened for reading be truncated.
         _add(common, allow, name, equal(flags, 0, os.O_TRUNC))
@@ -83,18 +87,20 @@ def filters() -> Filters:
         _add(common, allow, "ioctl", equal(1, command))
 
     each_run = seccomp.SyscallFilter(allow)
-    _add(each_run, busy, "clone", equal(0, 0, _CLONE_THREAD))
     _add(each_run, refuse, "kill tgkill", seccomp.Arg(0, seccomp.NE, OWN_PID))
-    _add(each_run, refuse, "chmod fchmodat prctl")
-    return Filters(_compiled(common), _compiled(each_run))
+    _add(each_run, refuse, "chmod fchmodat prctl setsid")
+    compiler = _compiled(each_run)
+    _add(each_run, busy, "clone", equal(0, 0, _CLONE_THREAD))
+    _add(each_run, busy, "vfork")
+    built = _compiled(each_run)
+    _add(each_run, refuse, "execve")
+    return Filters(_compiled(common), _compiled(each_run), built, compiler)
 
 
 def _add(rules: Any, action: int, names: str, *conditions: object) -> None:
     for name in names.split():
-        # An older libseccomp has no name for this call, which is the same on every processor.
-        call = 446 if name == "landlock_restrict_self" else name
         with suppress(OSError, ValueError):  # this processor has no such call
-            rules.add_rule(action, call, *conditions)
+            rules.add_rule(action, _NUMBERS.get(name, name), *conditions)
 
 
 def _compiled(rules: Any) -> bytes:

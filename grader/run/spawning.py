@@ -27,17 +27,18 @@ class SpawningLauncher:
         self._is_closed = False
         self._command = interpreter.command("main", "main.prepare(); main.run()")
         self.mechanisms: tuple[str, ...] = ("job-object",) if sys.platform == "win32" else ()
+        self._wrapper: list[str] = []
         if sys.platform == "darwin":
             from grader.run import macos
 
             if wrapper := macos.wrapper(folder):
-                self._command, self.mechanisms = [*wrapper, *self._command], ("sandbox-exec",)
+                self._wrapper, self.mechanisms = wrapper, ("sandbox-exec",)
 
     def launch(self, limits: Limits) -> "_Spawned":
         if self._is_closed:
             raise HostError("grading was interrupted")
         self._latest = subprocess.Popen(
-            self._command,
+            self._confined(limits),
             bufsize=0,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -48,6 +49,13 @@ class SpawningLauncher:
             **START_OPTIONS,
         )
         return _Spawned(self._latest, limits)
+
+    def _confined(self, limits: Limits) -> list[str]:
+        if self._wrapper and limits.reach:
+            from grader.run import macos
+
+            return [*macos.widened(self._wrapper, limits.reach), *self._command]
+        return [*self._wrapper, *self._command]
 
     def close(self) -> None:
         self._is_closed = True

@@ -66,7 +66,7 @@ def watch(
     finally:
         status, totals = process.end()
     records.feed(b"\n")
-    overfull = scratch.restore()
+    overfull = scratch.keep() if limits.reach and limits.reach.builds else scratch.restore()
     # The totals catch what happened between two ticks, so that a verdict does not hang on timing.
     if stop is Stop.ENDED:
         stop = _exceeded(totals, limits, records.start_up) or (Stop.SCRATCH if overfull else stop)

@@ -61,7 +61,8 @@ class Keeper:
         wanted = _JobLimits(
             flags=_JOB_TIME | _ACTIVE_PROCESSES | _JOB_MEMORY | _NO_CRASH_DIALOG | _KILL_ON_CLOSE,
             job_time=int((limits.seconds + 1) * _TICKS_PER_SECOND),
-            active_processes=1,
+            # A toolchain's program runs beside the interpreter that started it.
+            active_processes=(16 if limits.reach.builds else 2) if limits.reach else 1,
             job_memory=limits.reserved_bytes,
         )
         size = ctypes.sizeof(wanted)

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from grader.languages import PYTHON
+from grader.languages.model import Language
+
 
 class Source(Struct, frozen=True):
     name: str  # relative to the submission, with forward slashes
@@ -25,3 +28,4 @@ class Submission(Struct, frozen=True):
     files: dict[str, bytes] = {}  # what the code finds in its working folder
     refusals: tuple[Refusal, ...] = ()
     is_folder: bool = False
+    language: Language = PYTHON

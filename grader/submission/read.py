@@ -1,13 +1,15 @@
 """A path on disk becomes a submission, and a class folder becomes paths."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from grader import text
+from grader import languages, text
 from grader.errors import PathError
+from grader.languages.model import Language
 from grader.submission import notebook
 from grader.submission.model import Refusal, Source, Submission
 
@@ -17,8 +19,10 @@ MAX_FILE_BYTES = 16 * 2**20  # a notebook is mostly pictures
 MAX_FOLDER_BYTES = 32 * 2**20
 MAX_FILES = 1000
 
-_CODE = (".py", ".pyw", ".ipynb")
-_OTHER_LANGUAGES = (".c", ".cc", ".cpp", ".cs", ".java", ".js")
+# What an IDE writes into a project.
+_GENERATED = re.compile(
+    r"(^|/)(obj|CMakeFiles|cmake-build-\w+)/|(AssemblyInfo\.cs|module-info\.java)$"
+)
 _DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf")
 _LITTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
 
@@ -45,38 +49,48 @@ def student_name(path: Path) -> str:
     return _readable(path.name if os.path.isdir(path) else path.stem)
 
 
-def read_submission(path: Path, student: str) -> Submission:
+def read_submission(path: Path, student: str, admitted: Collection[str]) -> Submission:
     """Raises OSError if this machine cannot read it, which is not the student's fault."""
     name = _readable(path.name)
     if path.is_symlink():
         return Submission(student, refusals=(Refusal("link", name),))
     if path.is_dir():
-        return _read_folder(path, student)
-    if path.suffix.lower() in _OTHER_LANGUAGES:
-        return Submission(student, refusals=(Refusal("language", name),))
+        return _read_folder(path, student, admitted)
+    language = languages.of_file(name) or languages.PYTHON
     data = _read(path) if path.is_file() else b"\0\0\1"
     source = _source(name, data)
     if isinstance(source, Refusal):
         return Submission(student, refusals=(source,))
-    return Submission(student, (source,), {path.name: data})
+    if language.name not in admitted:
+        return Submission(student, refusals=(Refusal("language", name),))
+    return Submission(student, (source,), {path.name: data}, language=language)
 
 
 def files_of(path: Path) -> list[Path]:
     return list(islice(_walk(path), MAX_FILES + 1)) if path.is_dir() else [path]
 
 
-def _read_folder(root: Path, student: str) -> Submission:
+def _read_folder(root: Path, student: str, admitted: Collection[str]) -> Submission:
     def refuse(cause: str, limit: int = 0) -> Submission:
         return Submission(student, refusals=(Refusal(cause, student, limit),), is_folder=True)
 
     paths = files_of(root)
     if len(paths) > MAX_FILES:
         return refuse("too-many-files", MAX_FILES)
+    language = _language(paths, admitted)
+    if language.name not in admitted and any(map(_is_code, paths)):
+        return refuse("language")
+
+    def is_source(path: Path) -> bool:
+        is_header = path.suffix.lower() in language.headers
+        is_generated = language.toolchain and _GENERATED.search(path.relative_to(root).as_posix())
+        return (is_header or languages.of_file(path.name) is language) and not is_generated
+
     files: dict[str, bytes] = {}
     read: list[Source | Refusal] = []
     room = MAX_FOLDER_BYTES
     # Code comes first, so that a large video beside it is what gets left out.
-    for path in sorted(paths, key=lambda path: not _is_code(path)):
+    for path in sorted(paths, key=lambda path: not is_source(path)):
         name = path.relative_to(root).as_posix()
         if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
             read.append(Refusal("link", _readable(name)))
@@ -85,18 +99,31 @@ def _read_folder(root: Path, student: str) -> Submission:
         elif (size := path.stat().st_size) <= min(room, MAX_FILE_BYTES):
             room -= size
             files[name] = _read(path)
-            if _is_code(path):
+            if is_source(path):
                 read.append(_source(_readable(name), files[name]))
-        elif _is_code(path):
+        elif is_source(path):
             read.append(Refusal("too-large", _readable(name), MAX_FILE_BYTES // 1024))
     sources = tuple(item for item in read if isinstance(item, Source))
     refusals = tuple(item for item in read if isinstance(item, Refusal))
     if sum(len(source.text) for source in sources) > MAX_SOURCE_BYTES:
         return refuse("too-large", MAX_SOURCE_BYTES // 1024)
     if not read:
-        foreign = any(path.suffix.lower() in _OTHER_LANGUAGES for path in paths)
-        return refuse("language" if foreign else "no-code" if paths else "empty")
-    return Submission(student, sources, files, refusals, is_folder=True)
+        return refuse("no-code" if paths else "empty")
+    return Submission(student, sources, files, refusals, True, language)
+
+
+def _language(paths: Sequence[Path], admitted: Collection[str]) -> Language:
+    """A folder may also hold a script that tests the solver, or a page that shows it."""
+
+    def merit(path: Path) -> tuple[bool, bool, bool, int]:
+        language = languages.of_file(path.name)
+        assert language
+        is_named = bool(re.search("(?i)han[oi]|tower|main|program|solution", path.name))
+        size = path.lstat().st_size
+        return language.name in admitted, "test" not in path.name.lower(), is_named, size
+
+    best = max(filter(_is_code, paths), key=merit, default=None)
+    return (languages.of_file(best.name) if best else None) or languages.PYTHON
 
 
 def _source(name: str, data: bytes) -> Source | Refusal:
@@ -149,7 +176,7 @@ def _is_litter(entry: os.DirEntry[str]) -> bool:
 
 
 def _is_code(path: Path) -> bool:
-    return path.name.lower().removesuffix(".txt").endswith(_CODE)
+    return languages.of_file(path.name) is not None
 
 
 def _readable(name: str) -> str:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.exercise import template
 from grader.exercise.model import Case
 from grader.exercise.spec import Label
 from grader.judge.reading import Reading
 from grader.run.python.calls import Argument, Invocation
+from grader.run.python.names import as_written
 from grader.run.python.program import Program
 
 PEG_ROLES = ("source", "spare", "target")
@@ -42,7 +43,12 @@ class Call(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return f"{self.owner}.{self.function}" if self.owner else self.function
+        return as_written(f"{self.owner}.{self.function}" if self.owner else self.function)
+
+    @property
+    def sketch(self) -> "Call":
+        """The same call of the Python that stands for the code, which for Python is the code."""
+        return structs.replace(self, program=structs.replace(self.program, built=None))
 
     @property
     def roles(self) -> tuple[str, ...]:
@@ -102,7 +108,7 @@ def as_text(call: Call, case: Case) -> str:
 
     owner = call.owner or ""
     owner += "" if made.constructor is None else listed(made.constructor)
-    return f"{owner}{'.' * bool(owner)}{call.function}{listed(made.arguments)}"
+    return as_written(f"{owner}{'.' * bool(owner)}{call.function}{listed(made.arguments)}")
 
 
 def _labels(call: Call, case: Case) -> tuple[Label, ...]:

@@ -21,11 +21,24 @@ _STOPS = {
     Stop.SCRATCH: ("scratch-limit", ""),
 }
 _PYTHON_2 = re.compile(r"name '(xrange|raw_input|unicode|long|basestring)' is not")
+# What went wrong in a language other than Python, by the words that its runtimes use.
+_FAULTS = {
+    "segfault": r"^SIG(SEGV|BUS)",
+    "zero": r"^SIGFPE|[Bb]y ?[Zz]ero",
+    "aborted": r"^SIG",
+    "index": r"OutOf(Bounds|Range)|range_check|EmptyStack",
+    "null": r"^Null|of (undefined|null)",
+}
 _WINDOWS_FAULTS = {0xC00000FD: "SIGSEGV", 0xC0000005: "SIGSEGV", 0xC0000409: "SIGABRT"}
 
 
 def finding(
-    outcome: Outcome, reported: bool, raised: Raised | None, limits: Limits, disks: int
+    outcome: Outcome,
+    reported: bool,
+    raised: Raised | None,
+    limits: Limits,
+    disks: int,
+    is_built: bool,
 ) -> Finding | None:
     """None if the call came back. `reported` is whether it lived to say how it ended."""
     values: dict[str, str | int] = {}
@@ -34,6 +47,8 @@ def finding(
         raised = None
     elif raised:
         code, cause = _exception(raised)
+        if is_built and code == "crashed":
+            cause = _fault(f"{raised.name} {raised.text}")
         values = {
             "error": f"{raised.name}: {raised.text}".removesuffix(": "),
             "name": raised.detail,
@@ -41,7 +56,11 @@ def finding(
     elif reported:
         return None
     elif name := _signal_name(outcome.status):
-        code, cause, values = "crashed", "signal", {"signal": name}
+        code, cause, values = (
+            "crashed",
+            _fault(name) if is_built else "signal",
+            {"signal": name, "error": name},
+        )
     else:
         code, cause = "exited", ""
     limit_values: dict[str, dict[str, str | int]] = {
@@ -72,6 +91,10 @@ def _exception(raised: Raised) -> tuple[str, str]:
     if raised.name == "ModuleNotFoundError" and raised.detail:
         return "crashed", "missing-module"
     return "crashed", "python-2" if _PYTHON_2.match(raised.text) else ""
+
+
+def _fault(error: str) -> str:
+    return next((cause for cause, words in _FAULTS.items() if re.search(words, error)), "uncaught")
 
 
 def _signal_name(status: int) -> str | None:

@@ -11,6 +11,7 @@ from grader.judge.moves import MoveReferee
 from grader.judge.score import Graded
 from grader.judge.verdict import Referee, Verdict
 from grader.result import Finding
+from grader.run import running
 from grader.run.job import Limits, Outcome
 from grader.run.python import calls
 from grader.run.sandbox import Sandbox
@@ -73,8 +74,9 @@ def limits_for(exercise: Exercise, case: Case) -> Limits:
 
 def run_case(sandbox: Sandbox, exercise: Exercise, case: Case, call: Call) -> Graded:
     limits = limits_for(exercise, case)
-    heard, outcome = sandbox.run(
-        calls.request([invocation(call, case, [call.route])]),
+    heard, outcome = running.run(
+        sandbox,
+        [invocation(call, case, [call.route])],
         limits,
         lambda: _Hearing(referee_for(exercise, case, call), call.route),
     )
@@ -95,9 +97,13 @@ def graded(
 ) -> Graded:
     """The verdict on the answer, with how the run ended taken into account."""
     disks, raised = case.puzzle.disks, calls.raised(ending) if ending else None
-    trouble = endings.finding(outcome, ending is not None, raised, limits, disks)
+    trouble = endings.finding(
+        outcome, ending is not None, raised, limits, disks, bool(call.program.built)
+    )
     checks, findings = verdict.checks, verdict.findings
-    if raised and raised.name == "EOFError" and verdict.solved:
+    built = call.program.built
+    waits = not trouble and built and built.waits_for_key and call.program.is_whole
+    if verdict.solved and (waits or (raised and raised.name == "EOFError")):
         # It was waiting for a last key press, and what it said after the goal was its prompt.
         trouble, findings = None, tuple(f for f in findings if f.cause != "trailing")
         checks = checks | {"format": checks["format"] or findings != verdict.findings}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from grader.run import running
 from grader.run.child.calling import END_OF_CALL
 from grader.run.job import Limits
 from grader.run.python import calls
@@ -55,11 +56,27 @@ def probe(
     keep_going: bool = False,
 ) -> list[Transcript]:
     """One transcript for each call. Those that the process did not finish ran out of steps."""
-    recorder, _ = sandbox.run(calls.request(invocations, steps, keep_going), limits, Recorder)
     transcripts = []
-    for said in recorder.said(len(invocations)):
+    for said in _said(sandbox, invocations, limits, steps, keep_going):
         raised = calls.raised(said["end"].rstrip(b"\n")) if "end" in said else UNFINISHED
         # Leaving, or waiting for a last key press, is judged by what was said before it.
         raised = None if raised and raised.name in ("SystemExit", "EOFError") else raised
         transcripts.append(Transcript(said, raised))
     return transcripts
+
+
+def _said(
+    sandbox: Sandbox, calls: Sequence[Invocation], limits: Limits, steps: int, keep_going: bool
+) -> list[dict[str, bytes]]:
+    built = calls[0].program.built
+    if not built:
+        return running.run(sandbox, calls, limits, Recorder, steps, keep_going)[0].said(len(calls))
+    from grader.run.built.marks import followed
+
+    said: list[dict[str, bytes]] = []
+    while rest := calls[len(said) :]:
+        recorder, _ = running.run(sandbox, rest, limits, Recorder, steps)
+        said += recorder.said(min(max(len(recorder.calls) - 1, 1), len(rest)))
+        if OUT_OF_STEPS.encode() in said[-1].get("end", OUT_OF_STEPS.encode()):
+            said += Recorder().said(len(calls) - len(said))
+    return [followed(each, built) for each in said] if calls[0].trace else said

@@ -1,13 +1,14 @@
-"""The small cases of a self-contained solver, in one process: a fork costs more than they do.
+"""The small cases of a solver, in one process: a fork costs more than they do.
 
+That is sound for Python that is self-contained, and for a program that starts afresh for each call.
 The process is held to limits that any one of the cases would get. If it stays within them, so would
 each case alone. If not, nothing is concluded, and each case is run in a process of its own.
 """
 
 from grader.exercise.model import Case, Exercise
 from grader.judge.score import Graded
+from grader.run import running
 from grader.run.job import Limits, Stop
-from grader.run.python import calls
 from grader.run.python.purity import is_self_contained
 from grader.run.sandbox import Sandbox
 from grader.trial.call import Call, invocation
@@ -21,7 +22,8 @@ _SECONDS = 0.1
 def run_together(sandbox: Sandbox, exercise: Exercise, call: Call) -> dict[int, Graded]:
     """By the index of each case that this could settle."""
     small = [pair for pair in enumerate(exercise.cases) if pair[1].work <= _SMALL_MOVES]
-    if not is_self_contained(call.program):
+    built = call.program.built
+    if not (built.toolchain.chains_calls if built else is_self_contained(call.program)):
         return {}
     # Such code can change nothing around it, but `str.format` lets it look at the other calls.
     visible, hidden = ([pair for pair in small if pair[1].hidden is kind] for kind in (False, True))
@@ -37,8 +39,8 @@ def _run(
     least = min(own, key=lambda limits: limits.output_lines)
     room = min(limits.output_bytes for limits in own)
     shared = Limits(min(least.seconds, _SECONDS), least.memory_mb, room, least.output_lines)
-    request = calls.request([invocation(call, case, [call.route]) for _, case in small])
-    recorder, outcome = sandbox.run(request, shared, Recorder)
+    invocations = [invocation(call, case, [call.route]) for _, case in small]
+    recorder, outcome = running.run(sandbox, invocations, shared, Recorder)
     said = recorder.said(len(small))
     if outcome.stop is not Stop.ENDED or not recorder.is_whole(len(small)):
         return {}

@@ -7,6 +7,7 @@ import sys
 import time
 
 from . import records, values
+from .executing import feed
 from .loading import Loader, flush_output
 from .stacks import Watch
 from .tracing import OutOfSteps, Ration, Tracer
@@ -46,12 +47,7 @@ def call_each(request: dict[str, Any]) -> None:
 
 
 def _run_whole(call: dict[str, Any], loader: Loader, follower: Ration) -> None:
-    reader, writer = os.pipe()
-    os.write(writer, call["stdin"].encode()[:4000])  # no more than any pipe holds
-    os.close(writer)
-    if reader:  # or an earlier call closed standard input, and the pipe has taken its place
-        os.dup2(reader, 0)
-        os.close(reader)
+    feed(call["stdin"])
     sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
     sys.argv[:] = [call["program"]["entry"], *call["argv"]]
     if call["depth"]:

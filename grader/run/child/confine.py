@@ -31,7 +31,8 @@ OWN_PID = 0x7EADBEEF
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _SECCOMP_MODE_FILTER = 2
-_LANDLOCK_RESTRICT_SELF = 446
+_LANDLOCK_CREATE_RULESET, _LANDLOCK_ADD_RULE, _LANDLOCK_RESTRICT_SELF = 444, 445, 446
+_PATH_BENEATH = 1
 _CAPABILITY_VERSION_3 = 0x20080522
 _CAP_DAC_READ_SEARCH = 1 << 2
 
@@ -65,7 +66,8 @@ def apply(plan: dict[str, Any]) -> list[str]:
     if sys.platform == "linux":
         _check(_prctl(_PR_SET_PDEATHSIG, 9, 0, 0, 0))
         if plan["ruleset"] is not None:
-            _check(_syscall(_LANDLOCK_RESTRICT_SELF, plan["ruleset"], 0))
+            ruleset = _ruleset(*plan["recipe"]) if "recipe" in plan else plan["ruleset"]
+            _check(_syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0))
             # Whoever holds the ruleset can widen it for the next student.
             os.close(plan["ruleset"])
             applied.append("landlock")
@@ -75,6 +77,23 @@ def apply(plan: dict[str, Any]) -> list[str]:
             _load_filter(plan["filter"].replace(*marks))
             applied.append("seccomp")
     return applied
+
+
+def _ruleset(handled: tuple[int, ...], grants: list[tuple[str, int]]) -> int:
+    assert sys.platform == "linux"
+    # A kernel takes fields that it does not know, so long as they are zero.
+    kinds = b"".join(kind.to_bytes(8, sys.byteorder) for kind in handled)
+    ruleset: int = _syscall(_LANDLOCK_CREATE_RULESET, kinds, ctypes.c_size_t(len(kinds)), 0)
+    _check(ruleset)
+    for path, access in grants:
+        try:
+            opened = os.open(path, os.O_PATH)
+        except OSError:
+            continue
+        rule = access.to_bytes(8, sys.byteorder) + opened.to_bytes(4, sys.byteorder)
+        _check(_syscall(_LANDLOCK_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0))
+        os.close(opened)
+    return ruleset
 
 
 def _load_filter(code: bytes) -> None:

@@ -7,7 +7,7 @@ import os
 import sys
 import time
 
-from . import calling, confine, parsing, records
+from . import calling, confine, executing, parsing, records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,8 @@ def run() -> NoReturn:
         records.send("ready", time.process_time(), *applied)
         if request["do"] == "parse":
             parsing.parse(request)
+        elif request["do"] == "execute":
+            executing.execute(request)
         else:
             calling.call_each(request)
     finally:

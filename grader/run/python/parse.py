@@ -7,6 +7,7 @@ from bisect import bisect_right
 
 from msgspec import Struct, structs
 
+from grader.run.built.model import Built
 from grader.run.child.parsing import MAX_DEPTH, examine
 from grader.run.job import Limits
 from grader.run.python.calls import fields
@@ -33,6 +34,7 @@ class BadSyntax(Struct, frozen=True):
 class Parsed(Struct, frozen=True):
     trees: dict[str, ast.Module]
     errors: tuple[BadSyntax, ...]
+    built: Built | None = None  # for another language, of which the trees are sketches
 
 
 class _Answers(list[tuple[str, list[str]]]):
@@ -111,9 +113,8 @@ def _explain(source: Source, kind: str, message: str, number: int) -> BadSyntax:
     # Python 3.10 takes any such character straight after a digit for part of the number.
     after_digit = "literal" in message and re.search(r"[0-9]([^\w\0-\x7f])", line)
     if character := chr(int(odd[1], 16)) if odd else after_digit[1] if after_digit else "":
-        plain = _plain(character)
-        cause = "odd-space" if plain == " " else "full-width" if plain else "odd-character"
-        values |= {"character": character, "codepoint": f"U+{ord(character):04X}", "plain": plain}
+        cause, facts = odd_character(character)
+        values |= facts
     elif line.startswith("```"):
         cause = "fence"
     elif kind == "TabError" or (kind == "IndentationError" and len(set(indents)) == 2):
@@ -123,6 +124,12 @@ def _explain(source: Source, kind: str, message: str, number: int) -> BadSyntax:
     elif "Missing parentheses" in message or _PYTHON_2.search(re.sub(r"\s+", " ", line)):
         cause = "python-2"
     return BadSyntax(cause, source.name, number, values, source.text)
+
+
+def odd_character(character: str) -> tuple[str, dict[str, str | int]]:
+    plain = _plain(character)
+    cause = "odd-space" if plain == " " else "full-width" if plain else "odd-character"
+    return cause, {"character": character, "codepoint": f"U+{ord(character):04X}", "plain": plain}
 
 
 def _plain(character: str) -> str:

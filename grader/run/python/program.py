@@ -15,6 +15,7 @@ from types import CodeType
 
 from msgspec import Struct
 
+from grader.run.built.model import Built
 from grader.run.python import statements
 from grader.run.python.statements import DEFINITIONS, FUNCTIONS, IMPORTS, Statement
 
@@ -35,6 +36,7 @@ class Program(Struct, frozen=True):
     mixes_output: bool
     unguarded_line: int | None  # where a plain import would have begun to run a demo
     is_whole: bool = False  # run as it stands, as the main program
+    built: Built | None = None  # what really runs, if these statements are only a sketch
 
 
 def whole(trees: Mapping[str, ast.Module], entry: str, folder: bool) -> Program:

@@ -1,0 +1,125 @@
+"""C#, with the .NET SDK if it is installed, and otherwise with Mono."""
+
+import glob
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from grader.languages.model import (
+    OURS,
+    Function,
+    Hooks,
+    Language,
+    Plan,
+    Tool,
+    Toolchain,
+    Unit,
+    driver,
+    installed_with,
+    which,
+)
+from grader.languages.top_level import in_a_class
+
+_PROGRAM = f"{OURS}/program.exe"
+_HG = "global::HanoiGrader.Hg"
+# A project made in Visual Studio has these without saying so.
+_IMPLICIT = "using System; using System.Collections.Generic; using System.IO; using System.Linq; "
+_CONSOLE = r"(?:\bSystem\s*\.\s*)?\bConsole\s*\.\s*"
+
+
+def _newest(pattern: str) -> str | None:
+    found = glob.glob(pattern)
+    return max(found, key=lambda path: [*map(int, re.findall(r"\d+", path))], default=None)
+
+
+@cache
+def _find() -> Tool | None:
+    if dotnet := which("dotnet"):
+        root = os.path.dirname(dotnet)
+        compiler = _newest(f"{glob.escape(root)}/sdk/*/Roslyn/bincore/csc.dll")
+        runtime = _newest(f"{glob.escape(root)}/shared/Microsoft.NETCore.App/*")
+        if compiler and runtime:
+            parts = [os.path.join(root, part) for part in ("host", "sdk", "shared", "packs")]
+            return Tool((dotnet, compiler, runtime), (*installed_with(root), *parts))
+    mono = which("mono")
+    prefix = os.path.dirname(os.path.dirname(mono or ""))
+    compiler = os.path.join(prefix, "lib", "mono", "4.5", "mcs.exe")
+    if mono and os.path.exists(compiler):
+        return Tool((mono, compiler), (*installed_with(mono), "/etc/mono", f"{prefix}/etc/mono"))
+    return None
+
+
+def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
+    names = {f"{OURS}/{number}.cs": unit.name for number, unit in enumerate(units)}
+    files = {path: unit.text for path, unit in zip(names, units, strict=True)}
+    files[f"{OURS}/Hg.cs"] = driver("Driver.cs")
+    host, compiler, *runtime = tool.programs
+    build = [host, compiler, "-nologo", "-warn:0", "-unsafe", "-codepage:65001", *files]
+    build += ["-main:HanoiGrader.Hg", f"-out:{_PROGRAM}"]
+    if not runtime:
+        return Plan(files, names, [*build, "-r:System.Numerics,Microsoft.CSharp"], [host, _PROGRAM])
+    # The compiler is called directly: `dotnet build` needs a network, and leaves servers behind.
+    libraries = sorted(glob.glob(f"{glob.escape(runtime[0])}/[SM]*.dll"))
+    files[f"{OURS}/libraries"] = "\n".join(f'-r:"{x}"' for x in libraries if "Native" not in x)
+    framework = f'"name": "Microsoft.NETCore.App", "version": "{os.path.basename(runtime[0])}"'
+    files[f"{OURS}/program.runtimeconfig.json"] = (
+        f'{{"runtimeOptions": {{"framework": {{{framework}}}}}}}'
+    )
+    return Plan(files, names, [*build, f"@{OURS}/libraries"], [host, _PROGRAM])
+
+
+def _prepare(text: str) -> str:
+    """There is no console window to wait on, clear or dress up."""
+    text = re.sub(_CONSOLE + r"(ReadKey|Clear|Beep)(?=\s*\()", rf"{_HG}.\1", text)
+    setting = r"(?:\w+Encoding|Title|CursorVisible|Window\w+|Buffer\w+) *=(?!=)[^;\n]*;"
+    text = re.sub(_CONSOLE + setting, "{}", text)
+    # Mono knows a namespace only with braces.
+    text, count = re.subn(r"(?m)^([ \t]*namespace +[\w.]+ *);", r"\1{", text, count=1)
+    text = in_a_class(text + "\n}" * count)
+    gap = "\n#line 1\n" if text.lstrip(" \t").startswith("#") else ""
+    return _IMPLICIT + gap + text
+
+
+def _target(function: Function | None, file: str) -> str:
+    if function is None:
+        return ""
+    owner = ".".join([*function.spaces, "+".join(function.owners)])
+    return f"{owner}/{function.name}/{len(function.parameters)}"
+
+
+def _enter(function: Function) -> str:
+    shown = ",".join(
+        "null" if each.kind == "other" or (each.is_address and each.kind != "list") else each.name
+        for each in function.parameters
+    )
+    return f"if({_HG}.Enter({function.index})){_HG}.Show(new object[]{{{shown}}});try{{"
+
+
+CSHARP = Language(
+    "csharp",
+    "C#",
+    (".cs",),
+    "dotnet.CSharpLexer",
+    Toolchain(
+        grammar="tree_sitter_c_sharp",
+        find=_find,
+        install="mono-mcs, or the .NET SDK",
+        plan=_plan,
+        target=_target,
+        hooks=Hooks(_HG + ".At({});", _enter, f"}}finally{{{_HG}.Leave();}}"),
+        error=r"^(?P<file>.+?\.cs)\((?P<line>\d+),\d+\): error (?P<message>.*)",
+        smoke=("Ok.cs", 'class Ok { static void Main() { Console.WriteLine("ok"); } }'),
+        prepare=_prepare,
+        too_new=r"Unexpected symbol|CS1644|Internal compiler error",
+        environment={
+            "MONO_DISABLE_SHARED_AREA": "1",
+            "DOTNET_EnableDiagnostics": "0",
+            "DOTNET_EnableWriteXorExecute": "0",
+            "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+            "DOTNET_gcServer": "0",
+        },
+        start_up=(0.5, 96),
+        reserves_memory=True,
+    ),
+)

@@ -1,0 +1,98 @@
+"""Java."""
+
+import glob
+import os
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from grader.languages.model import (
+    OURS,
+    Function,
+    Hooks,
+    Language,
+    Plan,
+    Tool,
+    Toolchain,
+    Unit,
+    driver,
+    which,
+)
+
+_CLASSES = f"{OURS}/classes"
+_UNSEEN = r'/\*[\s\S]*?\*/|//.*|"(?:\\.|[^"\\\n])*"' + r"|'(?:\\.|[^'\\\n])*'"
+# Quick to start, and the same on every machine.
+_LEAN = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Duser.language=en")
+
+
+@cache
+def _find() -> Tool | None:
+    home = os.environ.get("JAVA_HOME", "")
+    javac = which(os.path.join(home, "bin", "javac") if home else "javac", "javac")
+    java = javac and which(os.path.join(os.path.dirname(javac), "java"))
+    if not (javac and java):
+        return None
+    home = os.path.dirname(os.path.dirname(javac))
+    parts = [os.path.join(home, part) for part in ("bin", "lib", "conf", "jre", "release")]
+    # Debian links a JDK's settings to /etc.
+    return Tool((javac, java), (*parts, *glob.glob("/etc/java-*")))
+
+
+def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
+    # javac wants a file named after its public class, and an LMS renames files.
+    paths = [f"{OURS}/{n}/{_public_class(unit.text)}.java" for n, unit in enumerate(units)]
+    files = {path: unit.text for path, unit in zip(paths, units, strict=True)}
+    files |= {f"{OURS}/Hg.java": driver("Driver.java"), f"{_CLASSES}/empty": ""}
+    javac, java = tool.programs
+    build = [javac, *[f"-J{flag}" for flag in (*_LEAN, "-Xmx512m")], "-encoding", "UTF-8"]
+    build += ["-nowarn", "-proc:none", "-XDstringConcat=inline", "-cp", _CLASSES, "-d", _CLASSES]
+    run = [java, *_LEAN, f"-Xmx{megabytes}m", "-Dfile.encoding=UTF-8", "-cp", _CLASSES]
+    names = {path: unit.name for path, unit in zip(paths, units, strict=True)}
+    return Plan(files, names, [*build, *paths, f"{OURS}/Hg.java"], [*run, "hanoigrader.Hg"])
+
+
+def _public_class(text: str) -> str:
+    code = re.sub(_UNSEEN, " ", text)
+    for found in re.finditer(
+        r"\bpublic\s+(?:\w+\s+)?(?:class|interface|enum|record)\s+(\w+)", code
+    ):
+        if code.count("{", 0, found.start()) == code.count("}", 0, found.start()):
+            return found[1][:200]
+    return "Solution"
+
+
+def _target(function: Function | None, file: str) -> str:
+    if function is None:
+        return ""
+    owner = ".".join([*function.spaces, "$".join(function.owners)])
+    return f"{owner}/{function.name}/{len(function.parameters)}"
+
+
+def _enter(function: Function) -> str:
+    names = ",".join(each.name for each in function.parameters)
+    shown = f"hanoigrader.Hg.show(new java.lang.Object[]{{{names}}})"
+    return f"if(hanoigrader.Hg.enter({function.index})){shown};try{{"
+
+
+JAVA = Language(
+    "java",
+    "Java",
+    (".java",),
+    "jvm.JavaLexer",
+    Toolchain(
+        grammar="tree_sitter_java",
+        find=_find,
+        install="default-jdk-headless",
+        plan=_plan,
+        target=_target,
+        hooks=Hooks("hanoigrader.Hg.at({});", _enter, "}finally{hanoigrader.Hg.leave();}"),
+        error=r"^(?P<file>.+?\.java):(?P<line>\d+): error: (?P<message>.*)"
+        r"(?:\n.*\n.*\n +symbol: +(?P<detail>.*))?",
+        smoke=(
+            "Ok.java",
+            'class Ok{public static void main(String[] a){System.out.println("ok");}}',
+        ),
+        start_up=(0.5, 128),
+        reserves_memory=True,
+    ),
+)

@@ -1,0 +1,94 @@
+"""JavaScript, with Node.js."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from grader.languages.model import (
+    OURS,
+    Function,
+    Hooks,
+    Language,
+    Plan,
+    Tool,
+    Toolchain,
+    Unit,
+    driver,
+    installed_with,
+    which,
+)
+
+_MODULE = re.compile(r"^(import[ \t{*'\"]|export[ \t{])", re.MULTILINE)
+
+
+@cache
+def _find() -> Tool | None:
+    node = which("node", "nodejs")
+    # Debian keeps some of Node's own modules outside the program.
+    shared = ("/usr/share/nodejs", "/etc/ssl/openssl.cnf", "/usr/local/Cellar")
+    return Tool((node,), (*installed_with(node), *shared)) if node else None
+
+
+def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
+    files = {_path(unit.name): f"{unit.text}\n{_register(unit)}" for unit in units}
+    kind = "module" if _MODULE.search(units[0].text) else "commonjs"
+    files["package.json"] = json.dumps({"type": kind})
+    files[f"{OURS}/driver.cjs"] = driver("driver.cjs")
+    node = [*tool.programs, "--no-warnings"]
+    run = [
+        *node,
+        "--stack-size=3900",
+        f"--max-old-space-size={4 * megabytes}",
+        f"{OURS}/driver.cjs",
+    ]
+    names = {_path(unit.name): unit.name for unit in units}
+    return Plan(files, names, [*node, "--check", f"./{_path(units[0].name)}"], run)
+
+
+def _path(name: str) -> str:
+    """Node knows a module by its extension, in small letters."""
+    return re.sub(
+        r"(?i)\.[cm]?js(\.txt)?$", lambda found: found[0].lower().removesuffix(".txt"), name
+    )
+
+
+def _register(unit: Unit) -> str:
+    """Only code in the file itself can see what it does not export."""
+    entries = [
+        f"{each.index}:()=>[{'.'.join(each.owners) or 'null'},"
+        f"{json.dumps(each.name) if each.owners else each.name}]"
+        for each in unit.functions
+    ]
+    return f";hanoiGrader.loaded({{{','.join(entries)}}});" if entries else ""
+
+
+def _enter(function: Function) -> str:
+    names = ",".join(each.name or "null" for each in function.parameters)
+    return f"if(hanoiGrader.enter({function.index}))hanoiGrader.show([{names}]);try{{"
+
+
+JS = Language(
+    "javascript",
+    "JavaScript",
+    (".js", ".mjs", ".cjs"),
+    "javascript.JavascriptLexer",
+    Toolchain(
+        grammar="tree_sitter_javascript",
+        find=_find,
+        install="nodejs",
+        plan=_plan,
+        target=lambda function, file: f"{function.index if function else -1}/{_path(file)}",
+        hooks=Hooks(
+            at=";hanoiGrader.at({});",
+            enter=_enter,
+            leave="}finally{hanoiGrader.leave();}",
+            statement=("if(hanoiGrader.whole){", "}"),
+            value=("hanoiGrader.value({},()=>(", "))"),
+        ),
+        error=r"^(?P<file>.+?):(?P<line>\d+)\n(?:.*\n){1,4}?SyntaxError: (?P<message>.*)",
+        smoke=("ok.js", 'console.log("ok");'),
+        start_up=(0.3, 96),
+        reserves_memory=True,
+    ),
+)

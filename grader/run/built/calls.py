@@ -1,0 +1,202 @@
+"""Calling built code through its driver.
+
+A driver is given these words: its name for the function; a mode; the most steps (0 for any number);
+the most nested calls; the number of disks; standard input; a count; and that many arguments. One
+that chains calls may be given several such lists, end to end.
+
+The mode's letters ask for: w, the whole program; r, what is returned; m, the stacks whenever they
+change; c, the lists that were filled; t, a trace (see `marks`); s, `END_OF_CALL` after the output.
+An argument starts with n (number), s (text), u (left out), or for a list l, k (a stack to watch) or
+g (one to fill); each item of a list is an argument followed by \x1f.
+
+It answers in records: `begun`; `value`, `logged`, `stacks` and `arguments`, which hold values; and
+`stop`, with an error's name and text and the latest place. In a value, \2 and \3 enclose a list,
+\x1f ends an item, \4 is a line end and \5 something that cannot be shown.
+"""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from msgspec import structs
+
+from grader.languages.model import Toolchain, Typed
+from grader.run.built.model import Built
+from grader.run.child.records import SEPARATOR
+from grader.run.child.values import FIELDS
+from grader.run.job import Limits, Listener, Outcome, Printed, Reach
+from grader.run.python.calls import Argument, Invocation, fields
+from grader.run.python.names import as_written
+from grader.run.sandbox import Sandbox
+
+L = TypeVar("L", bound=Listener)
+Value = str | list["Value"]
+
+LINES = 1_000_000  # a place is a file's number times this, plus a line
+
+_MOST_NESTED_CALLS = 20_000
+_ROUTES = {"value": "returned", "logged": "collected"}
+_TOKEN = re.compile("[\2\3\x1f]|[^\2\3\x1f]+")
+
+
+def run(
+    sandbox: Sandbox,
+    built: Built,
+    invocations: Sequence[Invocation],
+    limits: Limits,
+    new_listener: Callable[[], L],
+    steps: int | None = None,
+) -> tuple[L, Outcome]:
+    """A process may end after any call, and then the later ones have not been made."""
+    made = invocations if built.toolchain.chains_calls else invocations[:1]
+    # Deep enough for a call a move, and reached before an endless recursion floods the output.
+    depth = min(limits.output_lines // 4, _MOST_NESTED_CALLS)
+    is_shared = bool(steps) or len(invocations) > 1
+    words = [word for each in made for word in _words(built, each, steps, depth, is_shared)]
+    request = execution([*built.command, *words], built.toolchain, words[5])
+    heard, outcome = sandbox.run(
+        request, _widened(limits, built), lambda: _Translator(new_listener(), built, made)
+    )
+    return heard.listener, outcome
+
+
+def execution(command: Sequence[str], toolchain: Toolchain, stdin: str) -> dict[str, object]:
+    return {"do": "execute", "command": [*command], "stdin": stdin, "set": toolchain.environment}
+
+
+def smoke(sandbox: Sandbox, built: Built) -> str:
+    """What a whole program says on either pipe."""
+    words = [built.toolchain.target(built.main, built.entry), "w", "0", "99", "0", "", "0"]
+    request = execution([*built.command, *words], built.toolchain, "")
+    said, outcome = sandbox.run(request, _widened(Limits(10, 256, 2**16), built), Printed)
+    return said.decode(errors="replace") or outcome.errors
+
+
+def values(text: str) -> list[Value]:
+    nests: list[list[Value]] = [[]]
+    before = "\2"
+    for token in _TOKEN.findall(text):
+        if token == "\2" and len(nests) < 10:
+            nests.append([])
+            nests[-2].append(nests[-1])
+        elif token == "\3" and len(nests) > 1:
+            nests.pop()
+        elif token != SEPARATOR or before in ("\2", SEPARATOR):  # which ends an empty text
+            nests[-1].append(token.strip("\2\3\x1f").replace("\4", "\n").replace("\5", "…"))
+        before = token
+    return nests[0]
+
+
+def shown(value: Value) -> str:
+    return value if isinstance(value, str) else f"[{', '.join(map(shown, value))}]"
+
+
+def _widened(limits: Limits, built: Built) -> Limits:
+    """What the language's runtime takes is not the student's."""
+    seconds, megabytes = built.toolchain.start_up
+    return structs.replace(
+        limits,
+        seconds=limits.seconds + seconds,
+        memory_mb=limits.memory_mb + megabytes,
+        reach=Reach(built.tool.homes, reserves_memory=built.toolchain.reserves_memory),
+    )
+
+
+def _words(
+    built: Built, call: Invocation, steps: int | None, depth: int, is_shared: bool
+) -> list[str]:
+    is_whole = call.program.is_whole
+    function = built.main if is_whole else built.callable[call.function]
+    mode = "".join(route[0] for route in call.routes)
+    mode += "w" * is_whole + "t" * bool(call.trace) + "s" * is_shared
+    given = list(call.argv)
+    if function and not is_whole:
+        placed = [each for each in call.arguments if not each[0]]
+        named = {as_written(each[0]): each for each in call.arguments}
+        given = [
+            _argument(placed[index] if index < len(placed) else named.get(each.name), each, call)
+            for index, each in enumerate(function.parameters)
+        ]
+    target = built.toolchain.target(function, function.file if function else built.entry)
+    numbers = [steps or 0, call.depth or depth, call.size]
+    stdin = call.stdin if is_whole else f"{call.size}\n"
+    return [target, mode, *map(str, numbers), stdin, str(len(given)), *given]
+
+
+def _argument(argument: Argument | None, parameter: Typed, call: Invocation) -> str:
+    if argument is None and not parameter.kind:
+        return "u"
+    _, form, value = argument or ("", "value", parameter.default or 0)
+    if form in ("stack", "named-stack") and isinstance(value, int):
+        return "k" + _word(call.stacks[value][1][:: -1 if call.top_first else 1])[1:]
+    if form != "value":
+        return "g"
+    if isinstance(value, list) and parameter.kind == "text":
+        return "s" + "".join(map(str, value))
+    return _word([value] if parameter.is_address and parameter.kind == "number" else value)
+
+
+def _word(value: object) -> str:
+    if isinstance(value, list):
+        return "l" + "".join(_word(item) + SEPARATOR for item in value)
+    return f"n{value:d}" if isinstance(value, int) else f"s{value}".replace("\0", "")
+
+
+class _Translator(Generic[L]):
+    """Turns a driver's records into those of a Python run."""
+
+    def __init__(self, listener: L, built: Built, calls: Sequence[Invocation]) -> None:
+        self.listener, self._built, self._calls = listener, built, list(calls)
+        self._is_first = True
+        self._answer: list[Value] = []
+
+    def printed(self, data: bytes) -> None:
+        self.listener.printed(data.removeprefix(codecs.BOM_UTF8) if self._is_first else data)
+        self._is_first = False
+
+    def record(self, kind: str, text: bytes) -> None:
+        if not self._calls:
+            return
+        call, said = self._calls[0], values(text.decode(errors="replace"))
+        if kind == "value" and call.as_one_line:
+            self._answer += said
+        elif kind in _ROUTES:
+            for route, line in _lines(_ROUTES[kind], said):
+                self.listener.record(route, line.encode())
+        elif kind == "stacks":
+            self._stacks(call, said)
+        elif kind == "stop":
+            self._stop(*[*fields(text), "", ""][:3])
+        elif kind in ("arguments", "begun"):
+            self.listener.record(kind, text)
+
+    def _stacks(self, call: Invocation, said: list[Value]) -> None:
+        # Between a pop and its push a disk is in the solver's hand.
+        if sum(map(len, said)) == sum(len(disks) for _, disks in call.stacks):
+            pegs = [str(value) for _, form, value in call.arguments if form.endswith("stack")]
+            stacks = sorted(zip(pegs, said, strict=False), key=lambda pair: pair[0])
+            step = -1 if call.top_first else 1
+            self.listener.record("mutated", " ".join(shown(s[::step]) for _, s in stacks).encode())
+
+    def _stop(self, name: str, text: str, place: str) -> None:
+        if self._answer:
+            whole = self._answer if self._answer[1:] else self._answer[0]
+            self.listener.record("returned", " ".join(shown(whole).split()).encode())
+        number, line = divmod(int(place), LINES) if re.fullmatch("[0-9]{1,10}", place) else (0, 0)
+        file = "".join(self._built.files[number : number + 1]) if line else ""
+        raised = ["raised", name, text.replace("\4", " "), "", file, str(line or "")]
+        self.listener.record("end", SEPARATOR.join(raised if name else ["done"]).encode())
+        self._calls.pop(0)
+        self._answer = []
+
+
+def _lines(route: str, items: list[Value]) -> Iterator[tuple[str, str]]:
+    for item in items:
+        if isinstance(item, str):
+            yield from ((route, line.replace(FIELDS, " ")) for line in item.splitlines())
+        elif len(item) < 2 or not all(isinstance(each, str) for each in item):
+            yield "nested", ""
+            yield from _lines(route, item)
+        else:
+            yield route, FIELDS + ", ".join(map(shown, item)).replace("\n", " ")

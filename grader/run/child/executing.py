@@ -1,0 +1,41 @@
+"""Becoming a compiler, or the program that one built."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def execute(request: dict[str, Any]) -> None:
+    command = request["command"]
+    # A compiler finds its assembler and linker beside itself, or in the usual place.
+    folders = [os.path.dirname(command[0]), os.defpath]
+    environment = {**os.environ, **request["set"], "PATH": os.pathsep.join(folders)}
+    feed(request["stdin"])
+    if request.get("joins_errors"):
+        os.dup2(1, 2)
+    try:
+        if sys.platform == "win32":
+            import subprocess
+
+            program = [os.path.abspath(command[0]), *command[1:]]
+            status = subprocess.call(program, stdin=0, stdout=1, stderr=2, env=environment)
+            os._exit(bool(status))
+        os.execve(command[0], command, environment)
+    except OSError as error:
+        os.write(2, f"{command[0]}: {error.strerror}\n".encode())
+        os._exit(127)
+
+
+def feed(text: str) -> None:
+    """Make this the whole of standard input."""
+    reader, writer = os.pipe()
+    os.write(writer, text.encode()[:4000])  # no more than any pipe holds
+    os.close(writer)
+    if reader:  # or an earlier call closed standard input, and the pipe has taken its place
+        os.dup2(reader, 0)
+        os.close(reader)
