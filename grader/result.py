@@ -96,6 +96,7 @@ class Replay(Struct, frozen=True):
     frames: dict[int, Frame]
     calls: int  # in the whole run
     stopped_in: tuple[int, ...]  # the outermost calls, if it crashed or was cut short
+    is_model: bool = False  # the shortest solution, for a task in which the solver makes no moves
 
 
 class Induction(Struct, frozen=True):

@@ -242,3 +242,12 @@ def test_a_broken_toolchain_is_not_the_students_fault(tmp_path):
     run = cli("check", tmp_path / "hanoi.c", env=os.environ | {"PATH": str(tmp_path / "bin")})
     assert run.returncode == 3
     assert "gcc does not work" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("language", "sample"),
+    [("c", "to-middle-peg/with_banners.c"), ("csharp", "step-table/with_header.cs")],
+)
+def test_the_bundled_samples(grade, language, sample):
+    source = (ROOT / "submissions" / sample).read_bytes()
+    assert_passes(Course(BY_NAME[language], grade).grade(source, sample.partition("/")[0]))

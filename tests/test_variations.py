@@ -2,7 +2,9 @@
 
 import pytest
 
+import grader
 from grader import GraderError, render_report
+from grader.hanoi import optimum
 from tests import simulator
 from tests.conftest import CORRECT, ROOT, SMALL, codes, exercise_from
 
@@ -123,7 +125,7 @@ def test_an_overflow_is_diagnosed(grade, bits, disks):
     [
         ("puzzle: {start: [A, B]}\ncases: [{disks: 3}]", "places 2 disks, but this case has 3"),
         ("puzzle: {start: random}\ncases: [{disks: 2..3}]", "never told 'start'"),
-        ("puzzle: {pegs: [A, B, C, D], start: random}\ncases: [{disks: 9}]", "too many to search"),
+        ("puzzle: {pegs: [A, B, C, D], start: random}\ncases: [{disks: 11}]", "too many to search"),
         ("puzzle: {copies: 2, goal: random}\ncases: [{disks: 3}]", "from one tower to another"),
         ("cases: [{disks: 3, budget: 6}]", "3 disks take 7 moves, and the budget is 6"),
         ("cases: [{disks: 3, k: 2}]", "this task has no k"),
@@ -135,3 +137,28 @@ def test_an_overflow_is_diagnosed(grade, bits, disks):
 def test_what_is_refused_at_load(text, said):
     with pytest.raises(GraderError, match=said):
         exercise_from(f"title: T\n{text}\n")
+
+
+def test_a_whole_tower_of_ten_on_four_pegs_is_searched():
+    exercise = exercise_from(
+        "title: T\npuzzle: {pegs: [1, 2, 3, 4], target: 1, start: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2]}\ncases: [{disks: 10}]\n"
+    )
+    assert (
+        optimum.distance(exercise.cases[0].puzzle, exercise.cases[0].puzzle.start) == 49
+    )  # A007664
+
+
+def test_a_task_without_moves_replays_the_shortest_solution_up_to_its_answer(grade):
+    exercise = "title: T\ntask: nth-move\nsolver: {function: f, arguments: [disks, k]}\ncases: [{disks: 3, k: 4}]\n"
+    result = grade("def f(n, k): return 'B', 'C'", exercise)
+    assert [step.source + step.target for step in result.lesson.replay.steps] == [
+        "AC",
+        "AB",
+        "CB",
+        "AC",
+    ]
+    assert "The shortest solution for 3 disks" in grader.render_report(result)
+    ignoring = exercise + "output: {ignore: ['Thinking*']}"
+    assert (
+        grade("def f(n, k): print('Thinking of A and B'); print('A -> C')", ignoring).score == 100
+    )

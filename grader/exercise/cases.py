@@ -11,7 +11,7 @@ from grader.exercise.fault import Fault, KeyPath
 from grader.exercise.model import Case
 from grader.exercise.spec import CaseSpec, ExerciseSpec, Label, Task
 from grader.hanoi import transfer
-from grader.hanoi.optimum import SEARCH_POSITIONS, fewest_moves, is_searchable
+from grader.hanoi.optimum import fewest_moves, is_searchable, search_limit
 from grader.hanoi.puzzle import Puzzle, classic_moves
 
 MAX_CASES = 500
@@ -95,7 +95,7 @@ def _case(
         problem = f"with {disks} disks the allowed moves cannot reach the goal"
         raise Fault(path, problem, "Allow more moves under puzzle.rules.")
     if optimal is None:
-        problem = f"{disks} disks are too many to search (over {SEARCH_POSITIONS:,} positions)"
+        problem = f"{disks} disks are too many to search (over {search_limit(puzzle):,} positions)"
         raise Fault(path, problem, "Use fewer disks with this puzzle.")
     if task == "moves" and optimal > MAX_MOVES:
         problem = f"{disks} disks take {optimal:,} moves, too many to run"

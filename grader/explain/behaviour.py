@@ -30,7 +30,7 @@ def diagnose(traces: Mapping[int, Trace], findings: Sequence[Finding]) -> Diagno
 
 def of_arithmetic(findings: Sequence[Finding]) -> Diagnosis | None:
     """For a count that is right until it outgrows the kind of number that holds it."""
-    first = findings[0] if findings else None
+    first = next((each for each in findings if each.code != "format"), None)
     if not first or first.code != "wrong-answer" or first.cause:
         return None
     right, given = (

@@ -68,9 +68,12 @@ def feedback(
         diagnosis = behaviour.diagnose(traces, findings)
     if diagnosis:
         diagnosis = structs.replace(diagnosis, hidden=(wrong or failures[0][0]).hidden)
+    taught = lesson.lesson(traces, disks, largest) if largest and board.task == "moves" else None
+    if largest and exercise.task != "moves":
+        taught = lesson.of_one_answer(shown or resized(board, disks), traces)
     return Feedback(
         traces=traces,
-        lesson=lesson.lesson(traces, disks, largest) if largest and board.task == "moves" else None,
+        lesson=taught,
         diagnosis=diagnosis,
         notes=tuple(advice.advice(call, ignores_pegs)),
         is_recursive=is_scored

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
+from grader.exercise.model import Case
 from grader.explain.traces import Place, Trace
 from grader.hanoi import optimum, transfer
 from grader.hanoi.puzzle import after, fits
@@ -12,7 +13,8 @@ from grader.result import Finding, Growth, Induction, Lesson, Picture, Replay, S
 SMALL = 3  # the size to show when no failure chooses one
 MAX_REPLAYED_MOVES = 1100  # a longer run is not traced
 
-_WINDOW, _AFTER_FAULT = 128, 16
+_WINDOW, _AFTER_FAULT, _BEFORE_ANSWER = 128, 16, 31
+_MAX_PICTURED_DISKS = 12
 _MAX_TREE_DISKS, _MAX_TREE_CALLS = 3, 48
 _SHOWN_CALLS = 10  # of a stack
 
@@ -29,6 +31,31 @@ def lesson(traces: Mapping[int, Trace], disks: int, largest: int) -> Lesson:
         induction=_induction(shown, traces.get(disks - 1)) if shown and replay else None,
         growth=tuple(map(_growth, measured)) if len(measured) > 2 else (),
     )
+
+
+def of_one_answer(case: Case, traces: Mapping[int, Trace]) -> Lesson:
+    """For a count, a move or a position: the moves that lead up to it, and the solver's calls."""
+    small = traces.get(min(case.puzzle.disks, SMALL))
+    tree = _replay(small, whole=True) if small and len(small.frames) > 1 else None
+    return Lesson(_model(case), tree, None, ())
+
+
+def _model(case: Case) -> Replay | None:
+    puzzle, end = case.puzzle, case.k or case.optimal
+    first = max(0, end - _BEFORE_ANSWER) if transfer.applies(puzzle) else 0
+    if puzzle.disks > _MAX_PICTURED_DISKS or end - first > _WINDOW:
+        return None
+    position = start = transfer.position_after(puzzle, first) if first else puzzle.start
+    steps = []
+    for number in range(first + 1, end + 1):
+        move = transfer.move_at(puzzle, number)[1:] if transfer.applies(puzzle) else None
+        if not (move := move or optimum.best_move(puzzle, position)):
+            return None
+        disk, (source, target) = position[move[0]][-1], (puzzle.pegs[peg] for peg in move)
+        steps.append(Step(number, puzzle.name_of(disk), source, target, True, None, None))
+        position = after(position, move)
+    picture = Picture(puzzle.pegs, start, None, puzzle.first_disk)
+    return Replay(puzzle.disks, picture, tuple(steps), case.optimal, None, {}, 0, (), True)
 
 
 def bad_move(trace: Trace) -> int | None:

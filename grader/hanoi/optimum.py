@@ -7,11 +7,11 @@ from math import comb
 
 from msgspec import structs
 
-from grader.hanoi import transfer
+from grader.hanoi import rings, transfer
 from grader.hanoi.puzzle import Move, Position, Puzzle, after, fits, pegs_by_disk
 
 # Breadth-first search over this many positions takes about a second.
-SEARCH_POSITIONS = 70_000
+_SEARCH_POSITIONS = 70_000
 
 
 def fewest_moves(puzzle: Puzzle) -> int | None:
@@ -39,9 +39,13 @@ def frame_stewart(disks: int, pegs: int) -> int:
     return total
 
 
+def search_limit(puzzle: Puzzle) -> int:
+    return rings.POSITIONS if puzzle.is_classic and puzzle.copies == 1 else _SEARCH_POSITIONS
+
+
 def is_searchable(puzzle: Puzzle) -> bool:
     ways = comb(puzzle.copies + len(puzzle.pegs) - 1, puzzle.copies)  # to spread one size
-    return bool(ways**puzzle.disks <= SEARCH_POSITIONS)
+    return bool(ways**puzzle.disks <= search_limit(puzzle))
 
 
 def is_best_known(puzzle: Puzzle) -> bool:
@@ -53,7 +57,11 @@ def distance(puzzle: Puzzle, position: Position) -> int | None:
     """The fewest moves from a position to the goal; None as for `fewest_moves`."""
     if len(puzzle.pegs) == 3 and puzzle.is_classic and puzzle.copies == 1:
         return _between(pegs_by_disk(position), puzzle.goal_pegs)
-    return _distances(puzzle).get(position) if is_searchable(puzzle) else None
+    if not is_searchable(puzzle):
+        return None
+    if puzzle.is_classic and puzzle.copies == 1:
+        return rings.distance(len(puzzle.pegs), pegs_by_disk(position), puzzle.goal_pegs)
+    return _distances(puzzle).get(position)
 
 
 def first_detour(

@@ -7,6 +7,7 @@ from grader.exercise.model import Case
 from grader.exercise.spec import OutputSpec
 from grader.hanoi import transfer
 from grader.hanoi.puzzle import pegs_by_disk
+from grader.judge.layout import Layout
 from grader.judge.reading import cut, is_number
 from grader.judge.verdict import Verdict
 from grader.result import Finding, Picture
@@ -43,7 +44,9 @@ class MomentReferee:
 
     def finish(self) -> Verdict:
         case, puzzle = self._case, self._case.puzzle
-        text, expected = decode_line(self._data).strip(), expected_answer(case, self._output)
+        layout, expected = Layout(self._output, puzzle, 0), expected_answer(case, self._output)
+        lines = decode_line(self._data).split("\n")
+        text = "\n".join(line for line in lines if not layout.is_ignored(line)).strip()
         # The answer is all of it, or else whatever follows the last prompt.
         endings = [text, text.rpartition("\n")[2], re.split("[:?：？]", text)[-1]]
         readings = [each.strip() for each in endings[: 3 if self._may_prompt else 1]]

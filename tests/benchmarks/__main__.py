@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks import solvers
-from tests.benchmarks.measure import GRADER, peak_megabytes, run, side_by_side
+from tests.benchmarks.compiled import compiled_class, twenty_four_disks
+from tests.benchmarks.measure import GRADER, grading, peak_megabytes, run, side_by_side
 from tests.benchmarks.mutants import diagnosis
 
 HERE = Path(__file__).parent
@@ -23,16 +24,6 @@ limits: {{seconds: 60}}
 def exercise(scratch, disks):
     (scratch / "exercise.yaml").write_text(EXERCISE.format(disks=disks))
     return scratch / "exercise.yaml"
-
-
-def grading(scratch, folder, name, passes, program=(GRADER,)):
-    def grade():
-        out = Path(tempfile.mkdtemp(dir=scratch))
-        run(*program, "grade", folder, "-e", name, "--jobs", 2, "--out", out)
-        results = json.loads((out / "results.json").read_bytes())["results"]
-        assert sum(result["status"] == "passed" for result in results) == passes
-
-    return grade
 
 
 def whole_class(scratch):
@@ -83,7 +74,7 @@ def confinement(scratch):
     print(f"Confinement: {confined:.2f} s with, {bare:.2f} s without ({confined / bare - 1:+.0%})")
 
 
-BENCHMARKS = [whole_class, confinement, twenty_disks, diagnosis]
+BENCHMARKS = [whole_class, confinement, twenty_disks, compiled_class, twenty_four_disks, diagnosis]
 
 if __name__ == "__main__":
     for benchmark in BENCHMARKS:

@@ -1,9 +1,12 @@
 """Timing whole processes."""
 
+import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 import psutil
@@ -53,3 +56,13 @@ def peak_megabytes(*command):
     if child.returncode:
         raise SystemExit(f"{command} ended with status {child.returncode}")
     return peak / 2**20
+
+
+def grading(scratch, folder, name, passes, program=(GRADER,)):
+    def grade():
+        out = Path(tempfile.mkdtemp(dir=scratch))
+        run(*program, "grade", folder, "-e", name, "--jobs", 2, "--out", out)
+        results = json.loads((out / "results.json").read_bytes())["results"]
+        assert sum(result["status"] == "passed" for result in results) == passes
+
+    return grade
