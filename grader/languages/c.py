@@ -66,8 +66,20 @@ def _plan(dialect: str, tool: Tool, units: Sequence[Unit], megabytes: int) -> Pl
     flags = [f"-std=gnu{dialect[1:]}17", "-O0", "-w", "-pipe", "-fpermissive", "-I", OURS]
     flags += ["-fno-access-control"] if dialect == "c++" else ["-fcommon"]
     flags += ["-Wl,--stack,16777216"] * (sys.platform == "win32")
+    if sys.platform == "linux" and tool.programs[0].startswith("/usr/bin/g"):  # a third quicker
+        flags += [
+            "-fno-pie",
+            "-no-pie",
+            "-fno-use-linker-plugin",
+            "-fno-asynchronous-unwind-tables",
+        ]
+        flags += ["-fwhole-program", "-ftoplevel-reorder"] * (len(linked) == 1)
+        flags += ["-fuse-ld=gold"] * os.path.exists("/usr/bin/ld.gold")
     sources = [f"./{unit.name}" for unit in linked]
-    build = [*tool.programs, *flags, "-x", dialect, *sources, "-o", _PROGRAM, "-lm"]
+    build = [*tool.programs, *flags, "-x", dialect, *sources, "-o", _PROGRAM]
+    build += ["-lm"] * bool(
+        re.search(r"math|complex|pow|log|exp|sqrt|floor|ceil|round|fmod", texts)
+    )
     used = [u.name for u in units if u in linked or os.path.basename(u.name) in included]
     return Plan(files, {name: name for name in used}, build, [_PROGRAM])
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache")
 _SYSTEM_DATA = ("/usr/share/zoneinfo", "/etc/localtime", "/dev/urandom", "/dev/random", "/dev/zero")
+_PROCESSORS = "/sys/devices/system/cpu"
 
 
 def ruleset(scratch: str) -> int | None:
@@ -35,7 +36,7 @@ def recipe(scratch: str, homes: tuple[str, ...]) -> tuple[tuple[int, ...], list[
     """For a toolchain's process, which makes its own ruleset: only it can name its `/proc/self`."""
     from py_landlock import AccessFs
 
-    grants = _grants(_readable(homes), scratch, AccessFs.EXECUTE)
+    grants = _grants(_readable((*homes, _PROCESSORS)), scratch, AccessFs.EXECUTE)
     return _handled(), [*grants, ("/proc/self", int(AccessFs.READ_FILE | AccessFs.READ_DIR))]
 
 

@@ -25,6 +25,7 @@ _ALLOWED = """
     brk mmap munmap mremap mprotect madvise msync mincore membarrier
     futex set_robust_list set_tid_address rseq arch_prctl
     sched_yield sched_getaffinity sched_getparam sched_getscheduler getcpu getpriority
+    sched_get_priority_min sched_get_priority_max
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait rt_sigpending
     sigaltstack restart_syscall pause alarm setitimer getitimer
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
@@ -79,7 +80,7 @@ def filters() -> Filters:
         _add(common, allow, name, equal(flags, 0, os.O_TRUNC))
         for mode in (os.O_WRONLY, os.O_RDWR):
             _add(common, allow, name, equal(flags, os.O_TRUNC | mode, os.O_TRUNC | 3))
-    _add(common, allow, "prlimit64", equal(0, 0))
+    _add(common, allow, "prlimit64 sched_setaffinity", equal(0, 0))
     _add(common, allow, "socketpair", equal(0, _AF_UNIX), equal(1, _SOCK_STREAM, 0xF))  # asyncio
     for command in _FCNTL:
         _add(common, allow, "fcntl", equal(1, command))

@@ -29,8 +29,6 @@ namespace HanoiGrader
             var utf8 = new UTF8Encoding(false);
             Console.SetOut(output = new StreamWriter(Console.OpenStandardOutput(), utf8, 1 << 14));
             records = new StreamWriter(Console.OpenStandardError(), utf8, 1 << 14);
-            Say("begun", "\n");
-            records.Flush();
             AppDomain.CurrentDomain.ProcessExit += delegate { Report(returned ? "" : "SystemExit", ""); };
             var thread = new System.Threading.Thread(Run, 64 << 20);
             thread.Start();

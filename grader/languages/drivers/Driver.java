@@ -27,8 +27,6 @@ public class Hg extends Thread {
         tracing = asks('t');
         System.setOut(out = buffered(FileDescriptor.out));
         records = buffered(FileDescriptor.err);
-        say("begun", "\n");
-        records.flush();
         Runtime.getRuntime().addShutdownHook(new Hg(true));
         new Hg(false).start();
     }

@@ -138,7 +138,5 @@ process.stdout.write = (text, ...rest) => {
 };
 process.exit = () => end("SystemExit");
 process.on("uncaughtException", fail).on("exit", () => end(""));
-say("begun", "\n");
-flush(2);
 process.argv = [process.argv[0], path.resolve(...file), ...(hanoiGrader.whole ? given : [])];
 setImmediate(Module.runMain, process.argv[1]);

@@ -57,6 +57,7 @@ static inline __attribute__((always_inline)) void hg_leave(char *frame) {
 #define HG_RUN_MAIN ((hg_int (*)(hg_int, hg_word *)) main)(hg_count + 1, hg_given - 1)
 
 #ifdef __cplusplus
+#define HG_HAS_LISTS 1
 /* Overloads are ranked by the second argument, so that the first that fits is taken. */
 template <int N> struct hg_rank : hg_rank<N - 1> {};
 template <> struct hg_rank<0> {};
@@ -109,6 +110,7 @@ template <class T> void hg_watch(T &list, hg_word word) {
 #define HG_RETURNED(call) \
     auto hg_value = call; if (hg_asks('r')) hg_answer(hg_value, "value", hg_rank<2>())
 #else
+#define HG_HAS_LISTS 0
 #define hg_put(value) _Generic((value), char: hg_put_char, char *: hg_put_text, \
     hg_words: hg_put_text, float: hg_put_real, double: hg_put_real, long double: hg_put_real, \
     hg_unsigned: hg_put_unsigned, default: hg_put_number)(value)
@@ -229,7 +231,7 @@ static void hg_mark(char kind, int n) {
 void hg_step(void) {
     if (hg_steps && !--hg_steps) hg_end("out-of-steps", "", 0);
     if (hg_tracing) hg_mark('@', hg_place);
-    if (hg_lists) hg_look();
+    if (HG_HAS_LISTS && hg_lists) hg_look();
 }
 int hg_entering(int index) {
     char here;
@@ -247,7 +249,7 @@ void hg_add_list(void *list, hg_word word, void (*say)(void *, hg_words)) {
     }
 }
 void hg_look(void) {
-    if (!hg_lists || !hg_asks('m')) return;
+    if (!HG_HAS_LISTS || !hg_lists || !hg_asks('m')) return;
     hg_open("stacks");
     int start = hg_used;
     for (int i = 0; i < hg_lists; i++)
@@ -259,7 +261,7 @@ void hg_look(void) {
 }
 void hg_after(void) {
     hg_look();
-    for (int i = 0; i < hg_lists; i++)
+    for (int i = 0; HG_HAS_LISTS && i < hg_lists; i++)
         if (hg_list[i].tag == 'g' && hg_asks('c')) hg_list[i].say(hg_list[i].list, "logged");
     hg_lists = 0;
 }
@@ -281,7 +283,7 @@ int hg_scanf_s(hg_words format, ...) {
 }
 /* There is no shell to pause or clear the screen. */
 int hg_system(hg_words command) HG_NAMED(system);
-int hg_system(hg_words command) { return 0; }
+__attribute__((used, externally_visible)) int hg_system(hg_words command) { return 0; }
 
 int main(int count, hg_word *words) {
     char here;
@@ -299,7 +301,6 @@ int main(int count, hg_word *words) {
         hg_end("exception", "", 0);
     });
 #endif
-    hg_open("begun"); hg_raw("\n"); hg_send();
     static hg_word given[64];
     *given = *words;
     for (int i = 0; i < hg_count && i < 62; i++) given[i + 1] = words[HG_GIVEN + i];

@@ -9,7 +9,7 @@ change; c, the lists that were filled; t, a trace (see `marks`); s, `END_OF_CALL
 An argument starts with n (number), s (text), u (left out), or for a list l, k (a stack to watch) or
 g (one to fill); each item of a list is an argument followed by \x1f.
 
-It answers in records: `begun`; `value`, `logged`, `stacks` and `arguments`, which hold values; and
+It answers in records: `value`, `logged`, `stacks` and `arguments`, which hold values; and
 `stop`, with an error's name and text and the latest place. In a value, \2 and \3 enclose a list,
 \x1f ends an item, \4 is a line end and \5 something that cannot be shown.
 """
@@ -168,7 +168,7 @@ class _Translator(Generic[L]):
             self._stacks(call, said)
         elif kind == "stop":
             self._stop(*[*fields(text), "", ""][:3])
-        elif kind in ("arguments", "begun"):
+        elif kind == "arguments":
             self.listener.record(kind, text)
 
     def _stacks(self, call: Invocation, said: list[Value]) -> None:
