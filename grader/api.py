@@ -12,7 +12,7 @@ from grader.grading import grade_path
 from grader.report.view import student_view
 from grader.result import Result
 from grader.run.sandbox import Sandbox
-from grader.submission.read import student_name
+from grader.submission.entry import named
 from grader.words.catalogue import words_for
 from grader.words.findings import worded
 
@@ -33,8 +33,7 @@ def grade(
         raise PathError(f"{os.fspath(path)}: there is no such file or folder.")
     words = words_for(lang or exercise.lang)
     with closing(Sandbox()) as sandbox:
-        # A link that the user names is the user's own choice.
-        result = grade_path(sandbox, exercise, Path(path).resolve(), student_name(Path(path)))
+        result = grade_path(sandbox, exercise, Path(path), named(Path(path)).stem)
     return worded(result, words)
 
 

@@ -1,6 +1,6 @@
 """One submission, through every stage."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -10,10 +10,11 @@ from grader.discover.search import Found, Search
 from grader.errors import HostError
 from grader.exercise.model import Exercise
 from grader.explain.feedback import Feedback, feedback, located
-from grader.judge.score import Graded, shown, tally
-from grader.result import Finding, Listing, Result
+from grader.judge.score import Graded, tally
+from grader.result import Finding, Listing, Result, shown
 from grader.run.python.parse import Parsed, parse
 from grader.run.sandbox import Sandbox
+from grader.submission import entry
 from grader.submission.model import Submission
 from grader.submission.read import read_submission
 from grader.trial.call import Call
@@ -26,13 +27,22 @@ Progress = dict[int, Graded | None]  # by the case's index; None for one that is
 def grade_path(sandbox: Sandbox, exercise: Exercise, path: Path, student: str) -> Result:
     """Never raises for a fault of ours or of this machine: that is an `error` result."""
     try:
-        submission = read_submission(path, student, exercise.languages)
-        sandbox.stock(submission.files)
+        submission = read_submission(entry.named(path), student, exercise.languages)
+    except OSError as error:
+        return failure(exercise, student, error)
+    return grade_submission(sandbox, exercise, submission)
+
+
+def grade_submission(sandbox: Sandbox, exercise: Exercise, submission: Submission) -> Result:
+    try:
+        sandbox.stock(submission.files if submission.sources else {})
         result = _grade(sandbox, exercise, submission)
     except Exception as error:
-        return failure(exercise, student, error)
+        result = failure(exercise, submission.student, error)
     sources = tuple(Listing(source.name, source.text) for source in submission.sources)
-    return structs.replace(result, sources=sources, isolation=sandbox.isolation)
+    return structs.replace(
+        result, sources=sources, submission=submission.digest, isolation=sandbox.isolation
+    )
 
 
 def failure(exercise: Exercise, student: str, error: BaseException) -> Result:
@@ -78,6 +88,7 @@ def _judge(sandbox: Sandbox, exercise: Exercise, submission: Submission, parsed:
         )
         return _result(exercise, submission.student, {}, obstacles or [missing])
     _run_cases(sandbox, found.exercise, found.call, progress)
+    found, progress = _with_set_up(sandbox, found, progress)
     differences = account.differences(exercise, found.call, search.candidates, search.program_error)
     ran = {index: _charged(graded, differences) for index, graded in progress.items() if graded}
     ran, said = _explained(sandbox, found, ran)
@@ -146,6 +157,25 @@ def _run_cases(
             # No disks is a trap of its own, which says nothing of the larger cases.
             timed_out = any(finding.code == "time-limit" for finding in graded.findings)
             out_of_time |= timed_out and case.puzzle.disks > 0
+
+
+def _with_set_up(sandbox: Sandbox, found: Found, progress: Progress) -> tuple[Found, Progress]:
+    """A function may count on a counter or a table that its own `main` sets up first."""
+    call, built = structs.replace(found.call, begins_in_main=True), found.call.program.built
+    failed = [(index, each) for index, each in progress.items() if each and not each.passed]
+    if not (failed and built and built.main and built.is_followed) or call.program.is_whole:
+        return found, progress
+
+    def earned(cases: Iterable[Graded | None]) -> int:
+        return sum(sum(each.checks.values()) for each in cases if each)
+
+    index, before = failed[0]
+    again: Progress = {index: run_case(sandbox, found.exercise, found.exercise.cases[index], call)}
+    if earned(again.values()) > earned([before]):
+        _run_cases(sandbox, found.exercise, call, again)
+        if earned(again.values()) > earned(progress.values()):
+            return found._replace(call=call), again
+    return found, progress
 
 
 def _charged(graded: Graded, differences: Sequence[Finding]) -> Graded:

@@ -1,5 +1,6 @@
 """Frozen results and their JSON, format version 1."""
 
+from fractions import Fraction
 from typing import Literal
 
 import msgspec
@@ -129,6 +130,22 @@ class Listing(Struct, frozen=True):
     text: str
 
 
+class Lateness(Struct, frozen=True):
+    # marked: the LMS says that it is late, and not by how much.
+    state: Literal["on-time", "late", "marked", "unknown"]
+    submitted: str | None = None
+    due: str | None = None
+    days: int = 0  # that were begun
+    percent: Number = 0  # of the score, which it costs
+    is_extended: bool = False
+
+
+class Override(Struct, frozen=True):
+    score: Number | None = None
+    comments: tuple[str, ...] = ()
+    is_stale: bool = False  # the submission has changed since
+
+
 class Result(Struct, frozen=True, kw_only=True):
     version: Literal[1] = 1
     exercise: str
@@ -149,9 +166,18 @@ class Result(Struct, frozen=True, kw_only=True):
     isolation: tuple[str, ...] = ()
     sources: tuple[Listing, ...] = ()
     lesson: Lesson | None = None
+    submission: str = ""  # a digest of what was handed in
+    lateness: Lateness | None = None
+    override: Override | None = None
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self), indent=2).decode()
+
+
+def shown(points: Fraction) -> Number:
+    """Floored, so that imperfect work never shows full marks."""
+    cents = points.numerator * 100 // points.denominator
+    return cents // 100 if cents % 100 == 0 else cents / 100
 
 
 def for_student(result: Result) -> Result:

@@ -35,7 +35,15 @@ def decode_line(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return data.decode(_chinese(data) or "cp1252", "replace")
+        return data.decode(legacy_encoding(data, "cp1252"), "replace")
+
+
+def is_utf8(data: bytes) -> bool:
+    return _fits(data, "utf-8")
+
+
+def legacy_encoding(data: bytes, western: str) -> str:
+    return _chinese(data) or western
 
 
 def _encoding(data: bytes) -> str:

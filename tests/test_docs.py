@@ -2,7 +2,9 @@ import re
 
 import pytest
 
-from tests.conftest import ROOT, exercise_from
+from tests.conftest import CORRECT, ROOT, exercise_from
+from tests.downloads import SWAPPED
+from tests.test_course import Desk
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -37,3 +39,12 @@ def test_links_lead_somewhere(page):
             else []
         )
         assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_example_policy_and_overrides_apply(tmp_path):
+    desk = Desk(tmp_path)
+    desk.save("times.csv", "student,submitted\ns_two,2026-03-02 00:30\ns_one,2026-03-04 20:00\n")
+    (policy,), (overrides,) = blocks("yaml policy"), blocks("yaml overrides")
+    files = {"s_one.py": SWAPPED, "hanoi_final.py": CORRECT}
+    desk.grade(files, roster="Username\ns_one\ns_two\n", policy=policy, overrides=overrides)
+    assert desk.scores() == {"s_one": 90, "hanoi_final": 90}

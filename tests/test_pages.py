@@ -164,3 +164,63 @@ def test_each_page_is_accessible_and_fits(visit, name, language, scheme, width):
         ] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert len(page.content().encode()) < 150_000 or name == "index"
+
+
+def names(page):
+    return page.locator("#students tbody th a").all_inner_texts()
+
+
+def test_the_class_page_groups_sorts_and_filters(visit):
+    with visit("index") as page:
+        assert page.locator("#by-check tr").all_inner_texts()[0].split() == [
+            "Legal",
+            "moves",
+            "42%",
+        ]  # 3 of 7
+        assert page.locator("#by-case tr").count() == 12
+        assert page.locator("#distribution text:not(.axis)").all_text_contents() == [
+            "3",
+            "1",
+            "1",
+            "1",
+            "1",
+        ]
+        page.locator("#students thead").get_by_text("Score").click()
+        page.locator("#students thead").get_by_text("Score").click()
+        assert names(page)[:3] == ["correct_recursive", "own_wording", "long_way_round"]
+        page.locator("#search").fill("MISS")
+        assert sorted(names(page)) == ["missing_base_case", "misspelt_name"]
+        page.locator("#mistakes button").first.click()
+        assert len(names(page)) == 1
+        assert (
+            page.locator("#students tbody a").get_attribute("href")
+            == f"students/{names(page)[0]}.html"
+        )
+
+
+def test_the_class_page_of_five_thousand(browser):
+    from grader.report import html, overview
+    from grader.words.catalogue import words_in
+
+    rows = [
+        overview.Row(
+            f"s{n}",
+            f"students/s{n}.html",
+            "failed",
+            n % 100,
+            100,
+            {},
+            "format" if n % 3 else "crashed",
+            "Sample",
+            False,
+        )
+        for n in range(5000)
+    ]
+    with browser.new_page() as page:
+        page.set_content(html.class_page("T", rows, words_in("en")))
+        assert page.locator("#mistakes summary b").all_inner_texts() == ["3333", "1667"]
+        assert len(names(page)) == 300
+        page.locator("#more").click()
+        assert len(names(page)) == 600
+        page.locator("#search").fill("s4999")
+        assert (names(page), page.locator("#count").inner_text()) == (["s4999"], "1 / 5000")

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 
 from grader import render_report
-from grader.report import files, html, overview
+from grader.report import files, html, overview, tables
 from grader.words.catalogue import words_in
 from tests.conftest import CORRECT, SMALL
 
@@ -60,7 +60,7 @@ def test_in_pages_and_the_terminal(grade, source, exercise):
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "＝1", " =1", "\t=1", 'a",=1'])
 def test_in_a_spreadsheet(name):
     row = overview.Row(name, "", "failed", 0, 100, {}, "crashed", name, False)
-    cells = list(csv.reader(io.StringIO(overview.grades_csv([row]).decode("utf-8-sig"))))[1]
+    cells = list(csv.reader(io.StringIO(tables.grades_csv([row]).decode("utf-8-sig"))))[1]
     assert len(cells) == 8
     assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)
 

@@ -66,6 +66,17 @@ def test_any_kind_of_peg_in_any_kind_of_method(course, sample):
     assert_passes(course.grade(course[sample]))
 
 
+def test_a_function_may_count_on_what_main_sets_up(course):
+    result = course.grade(course["set-up"])
+    assert_passes(result)
+    assert result.lesson.replay.calls == 15
+
+
+def test_an_assignment_in_place_of_a_test_is_placed(c):
+    why = c.grade(c["plain"].replace("n == 0", "n = 0")).diagnosis
+    assert (why.code, why.line) == ("base-case", PLAIN_LINES["base"])
+
+
 def test_windows_habits_in_a_gbk_file(course):
     saved = course["windows"].replace("\n", "\r\n").encode("gbk")
     assert_passes(course.grade(saved, few("arrows-with-total")))
@@ -138,9 +149,7 @@ def test_a_compiler_error_points_at_the_line(course):
 )
 def test_counts(course, sample, why):
     result = course.grade(course[sample], few("count").replace("[1, 4]", "[3, 64]"))
-    assert (result.score, result.diagnosis and result.diagnosis.code) == (
-        (50, why) if why else (100, None)
-    )
+    assert (result.checks["answer"], result.diagnosis and result.diagnosis.code) == (not why, why)
 
 
 def test_move_k_of_a_hundred_disks(course):

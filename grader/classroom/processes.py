@@ -5,10 +5,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from itertools import chain, islice
 from multiprocessing import connection, util
 from typing import Any, TypeVar
 
@@ -23,24 +23,27 @@ _work: Callable[[Sandbox, Any], Any]
 
 def run(
     work: Callable[[Sandbox, Job], Done],
-    jobs: Sequence[Job],
+    jobs: Iterable[Job],
     workers: int,
     lost: Callable[[Job], Done],
 ) -> Generator[Done, None, None]:
     """In the order of finishing. `lost` stands in for a job that takes its worker down with it."""
-    waiting = deque(jobs)
+    waiting = iter(jobs)
     gc.freeze()  # or each worker would copy every page, and keep looking through them
-    while waiting:
+    for first in waiting:
         suspects: list[Job] = []
-        yield from _until_broken(work, waiting, min(workers, len(waiting)), suspects)
+        yield from _until_broken(work, chain([first], waiting), workers, suspects)
         for job in suspects:
             again: list[Job] = []
-            yield from _until_broken(work, deque([job]), 1, again)
+            yield from _until_broken(work, iter([job]), 1, again)
             yield from map(lost, again)
 
 
 def _until_broken(
-    work: Callable[[Sandbox, Job], Done], waiting: deque[Job], workers: int, unfinished: list[Job]
+    work: Callable[[Sandbox, Job], Done],
+    waiting: Iterator[Job],
+    workers: int,
+    unfinished: list[Job],
 ) -> Iterator[Done]:
     context = multiprocessing.get_context("fork")
     stop_heard, stop = context.Pipe(duplex=False)
@@ -48,15 +51,18 @@ def _until_broken(
     pool = ProcessPoolExecutor(workers, context, _start, (work, stop_heard))
     with stop_heard, stop, pool:
         try:
-            while waiting or running:
-                while waiting and len(running) < 3 * workers:
-                    running[pool.submit(_do, waiting[0])] = waiting[0]
-                    waiting.popleft()
+            while True:
+                for job in islice(waiting, 3 * workers - len(running)):
+                    unfinished.append(job)  # should the pool turn out to be broken
+                    running[pool.submit(_do, job)] = job
+                    unfinished.pop()
+                if not running:
+                    return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield future.result()
                     del running[future]
         except BrokenProcessPool:
-            unfinished += running.values() or [waiting.popleft()]
+            unfinished += running.values()
         except BaseException:
             stop.send_bytes(b"stop")
             raise

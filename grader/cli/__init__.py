@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from grader._version import __version__
-from grader.cli import check, doctor, exercises, grade
+from grader.cli import authoring, check, doctor, exercises, grade, package
 from grader.errors import GraderError, HostError
 from grader.text import printable
 
@@ -55,5 +55,8 @@ def main() -> None:
     """Grade Tower of Hanoi coursework."""
 
 
-for _command in (check.check, grade.grade, exercises.list_exercises, exercises.show, doctor.doctor):
+for _command in (
+    *(check.check, grade.grade, exercises.list_exercises, exercises.show, doctor.doctor),
+    *(authoring.new, authoring.validate, authoring.print_schema, package.package),
+):
     main.add_command(_command)

@@ -2,6 +2,7 @@
 
 import os
 import time
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -103,11 +104,12 @@ def _next_save(
 
 
 def _saves(path: Path, exercise: str, page: Path | None) -> dict[str, object]:
-    from grader.submission.read import files_of
+    from grader.submission.entry import named, walk
 
     found: dict[str, object] = {}
     try:
-        for file in (*files_of(path), Path(exercise)):
+        inside = [path / name for name, each in islice(walk(named(path)), 1000) if not each.fault]
+        for file in (path, *inside, Path(exercise)):
             if file.is_file():
                 state = file.stat()
                 found[os.path.realpath(file)] = state.st_mtime_ns, state.st_size, state.st_ino

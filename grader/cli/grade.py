@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,7 +13,12 @@ from grader.cli import doctor, options
 from grader.errors import PathError
 from grader.text import printable
 
+if TYPE_CHECKING:
+    from grader.classroom.reports import Outcome
+    from grader.words.catalogue import Words
+
 _LISTED = 10
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -25,6 +31,18 @@ _LISTED = 10
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder for the reports.",
 )
+@click.option("--roster", type=_FILE, help="The LMS's export, or your own list: CSV or xlsx.")
+@click.option("--column", help="The roster's column to fill in, for gradebook.csv.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0.01, 1e6),
+    help="Scale the gradebook to this.  [default: the column's maximum]",
+)
+@click.option("--policy", type=_FILE, help="YAML: the due date, late penalty and extensions.")
+@click.option(
+    "--overrides", type=_FILE, help="Your own scores and comments.  [default: the last run's file]"
+)
+@click.option("--fresh", is_flag=True, help="Grade everyone again, changed or not.")
 @click.option(
     "-j",
     "--jobs",
@@ -33,58 +51,98 @@ _LISTED = 10
 )
 @options.lang
 @options.require_sandbox
-@click.pass_context
 def grade(
-    context: click.Context,
     path: Path,
     exercise: str,
     out: Path,
+    roster: Path | None,
+    column: str | None,
+    out_of: float | None,
+    policy: Path | None,
+    overrides: Path | None,
+    fresh: bool,
     jobs: int | None,
     lang: str | None,
     require_sandbox: bool,
 ) -> None:
-    """Grade a class: a folder with one file or subfolder for each student."""
+    """Grade a class: an LMS's download, or a folder with a file or subfolder for each student."""
+    from grader.classroom.register import Inputs, Register
     from grader.classroom.reports import grade_class
+    from grader.classroom.sitting import Settings
     from grader.exercise.load import load_exercise
-    from grader.report.overview import overview
+    from grader.submission.download import opening
     from grader.words.catalogue import words_for
 
     loaded = load_exercise(exercise)
-    language = words_for(lang or loaded.lang).language
-    students = _students(path, out, Path(exercise))
-    doctor.insist_or_warn(require_sandbox)
-    with _progress(len(students)) as advance:
-        rows = grade_class(loaded, students, out, jobs or _cores(), language, advance)
-    figures = overview(rows)
-    ungraded = f", {figures.errors} not graded" if figures.errors else ""
-    mean = "" if figures.mean is None else f" Mean score {figures.mean:g} / {rows[0].max_score}."
-    click.echo(
-        f"{len(rows)} handed in: {figures.passed} passed, {figures.failed} failed{ungraded}.{mean}"
-    )
-    looks = sorted((row for row in rows if row.needs_a_look), key=lambda row: row.status != "error")
-    for row in looks[:_LISTED]:
-        click.echo(printable(f"Needs a look: {row.student}: {row.message}"))
-    if len(looks) > _LISTED:
-        click.echo(f"... and {len(looks) - _LISTED} more on the class page.")
-    click.echo(printable(f"Open {out / 'index.html'}"))
-    context.exit(3 if figures.errors else 0)
+    words = words_for(lang or loaded.lang)
+    inputs = Inputs(roster, column, out_of, policy, overrides or _last_overrides(out))
+    own = [each for each in (Path(exercise), roster, policy, inputs.overrides) if each]
+    with opening(path, _own_files(path, out, own)) as download:
+        register = Register(download, inputs, loaded.total, words.codes("diagnosis"))
+        doctor.insist_or_warn(require_sandbox)
+        settings = Settings(loaded, out, words.language, jobs or _cores(), fresh)
+        with _progress(len(download.hand_ins)) as advance:
+            outcome = grade_class(settings, register, advance)
+    for line in _summary(outcome, download.platform, out, words):
+        click.echo(printable(line))
+    raise click.exceptions.Exit(3 if any(row.status == "error" for row in outcome.rows) else 0)
 
 
-def _students(path: Path, out: Path, exercise: Path) -> dict[str, Path]:
-    from grader.report.files import is_report_folder
-    from grader.submission.read import list_class, student_name
+def _last_overrides(out: Path) -> Path | None:
+    """So that leaving out an option does not undo an afternoon's work."""
+    from grader.classroom.memory import last_run
 
-    if not path.is_dir():
-        return {student_name(path): path.resolve()}
+    last = last_run(out)
+    if not (last and last.overrides_file):
+        return None
+    if not os.path.isfile(last.overrides_file):
+        advice = "Give --overrides its new place, or an empty YAML file to drop the overrides."
+        raise PathError(f"{last.overrides_file}: the last run's overrides are gone.\n  {advice}")
+    click.echo(printable(f"Using the last run's overrides: {last.overrides_file}"))
+    return Path(last.overrides_file)
+
+
+def _own_files(path: Path, out: Path, inputs: list[Path]) -> Callable[[Path], bool]:
+    from grader.report.files import is_report_folder, is_report_name
+
     if out.resolve() == path.resolve():
         raise PathError(f"{out}: this is the class folder itself.\n  Choose another --out.")
-    ours = {os.path.abspath(out), os.path.abspath(exercise) if exercise.is_file() else ""}
-    students = list_class(
-        path, lambda entry: os.path.abspath(entry) in ours or is_report_folder(entry)
-    )
-    if not students:
-        raise PathError(f"{path}: the folder holds no submissions.")
-    return students
+    for each in (path, *inputs):
+        if each.exists() and each.resolve().parent == out.resolve() and is_report_name(each.name):
+            raise PathError(f"{each}: a report has this name.\n  Move or rename the file.")
+    ours = {os.path.abspath(out), *(os.path.abspath(each) for each in inputs if each.is_file())}
+    return lambda entry: os.path.abspath(entry) in ours or is_report_folder(entry)
+
+
+def _summary(outcome: "Outcome", platform: str, out: Path, words: "Words") -> Iterator[str]:
+    from grader.report.overview import detail, grouped, overview
+
+    rows, figures = outcome.rows, overview(outcome.rows)
+    ungraded = f", {figures.errors} not graded" if figures.errors else ""
+    mean = "" if figures.mean is None else f" Mean score {figures.mean:g} / {rows[0].max_score}."
+    origin = f" through {platform}" if platform else ""
+    counts = f"{figures.passed} passed, {figures.failed} failed{ungraded}"
+    yield f"{len(rows)} handed in{origin}: {counts}.{mean}"
+    if outcome.graded < len(rows):
+        yield f"{outcome.graded} graded now, {len(rows) - outcome.graded} unchanged."
+    if outcome.changes:
+        yield f"Scores that changed ({len(outcome.changes)}):"
+    for student, *scores in outcome.changes:
+        yield f"  {student}: " + " -> ".join(
+            "none" if each is None else str(each) for each in scores
+        )
+    for code, own in grouped(outcome.notices).items():
+        yield f"{words(f'attention.{code}')} ({len(own)}):"
+        for notice in own[:_LISTED]:
+            said = ": ".join(filter(None, [str(notice.values["student"]), detail(notice)]))
+            yield f"  {said or words(f'advice.{code}')}"
+        yield from [f"  ... and {len(own) - _LISTED} more on the class page."] * (
+            len(own) > _LISTED
+        )
+    if outcome.set_aside:
+        yield f"Other files that were not graded ({outcome.set_aside}): {out / 'not-graded.csv'}"
+    yield from (f"Upload {out / name}" for name in outcome.uploads)
+    yield f"Open {out / 'index.html'}"
 
 
 def _cores() -> int:

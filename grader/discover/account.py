@@ -49,7 +49,9 @@ def differences(
     if asked.is_program:
         facts: dict[str, str | int] = {"actual": call.name, "input": asked.feeding}
         if error and error.line:
-            facts["error"] = f"{error.name}: {error.text}"
+            facts["error"] = f"{error.name}: {error.text}".removesuffix(": ").replace(
+                "SIGSEGV", "segmentation fault"
+            )
             return [
                 Finding(
                     "wrong-signature",

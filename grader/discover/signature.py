@@ -60,6 +60,9 @@ def signatures(candidate: Candidate, slots: Sequence[Slot]) -> Iterator[Signatur
     disks = _disks(candidate, slots)
     has_labels = any(label(slot) is not None for slot in slots if slot is not disks)
     roles = ["disks" if slot is disks else _role(slot, has_labels) for slot in slots]
+    for index, slot in enumerate(slots):  # as in hanoi(n, n, ...), where one of them counts down
+        if disks and disks.example_name and slot.example_name == disks.example_name:
+            roles[index] = "disks"
     # The pegs are what a recursion shuffles, whatever they are called.
     shuffled = _shuffled(candidate, slots)
     for index, slot in enumerate(slots if len(shuffled) >= 3 else ()):

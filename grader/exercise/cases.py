@@ -30,7 +30,9 @@ def spell_out(spec: ExerciseSpec) -> tuple[Case, ...]:
             is_long = disks > (spec.output.moves_up_to or MAX_DISKS)
             task = "count" if is_long and spec.task == "moves" else spec.task
             case = _case(puzzle_of(board, disks, chance, path), board.labels, entry, task, path)
-            cases += _moments(case, entry, chance, ("cases", index, "k"))
+            cases += _moments(
+                structs.replace(case, entry=index), entry, chance, ("cases", index, "k")
+            )
             if len(cases) > MAX_CASES:
                 raise Fault(path, f"there are more than {MAX_CASES} cases", "Keep fewer.")
     if spec.task == "moves" and not any(case.optimal for case in cases):

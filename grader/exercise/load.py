@@ -1,7 +1,9 @@
 """Finding and reading exercise files."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from grader import text
 from grader.errors import ExerciseError
@@ -9,6 +11,9 @@ from grader.exercise import document, typed
 from grader.exercise.build import build
 from grader.exercise.fault import Fault, KeyPath, suggest
 from grader.exercise.model import Exercise
+from grader.exercise.spec import ExerciseSpec
+
+T = TypeVar("T")
 
 MAX_BYTES = 128 * 1024
 
@@ -22,29 +27,45 @@ def bundled() -> dict[str, Path]:
 
 def load_exercise(name_or_path: str | os.PathLike[str]) -> Exercise:
     """Load a bundled exercise by its name, or any other by the path of its YAML file."""
+    path = locate(name_or_path)
+    return parse_exercise(read_yaml(path, "exercise"), path)
+
+
+def locate(name_or_path: str | os.PathLike[str]) -> Path:
     names = bundled()
     path = Path(names.get(name_or_path, name_or_path))  # type: ignore[arg-type]
+    if not os.path.lexists(path):
+        problem = "there is no such file, and no bundled exercise of that name."
+        raise ExerciseError(f"{path}: {problem}\n  {suggest(path.stem, names)}")
+    return path
+
+
+def read_yaml(path: Path, kind: str, most: int = MAX_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        problem = "there is no such file, and no bundled exercise of that name."
-        raise ExerciseError(f"{path}: {problem}\n  {suggest(path.stem, names)}") from None
+            data = file.read(most + 1)
     except OSError as error:
-        raise ExerciseError(f"{path}: cannot read the exercise: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise ExerciseError(f"{path}: an exercise may hold at most {MAX_BYTES // 1024} KB.")
+        raise ExerciseError(f"{path}: cannot read the {kind}: {error.strerror}") from None
+    if len(data) > most:
+        raise ExerciseError(f"{path}: the {kind} may hold at most {most // 1024} KB.")
     source = text.decode(data)
     if source is None:
-        raise ExerciseError(f"{path}: this is not a text file.\n  Save the exercise as plain YAML.")
-    return parse_exercise(source, path)
+        raise ExerciseError(f"{path}: this is not a text file.\n  Save the {kind} as plain YAML.")
+    return source
 
 
 def parse_exercise(source: str, path: Path) -> Exercise:
+    return parse_yaml(
+        source, path, lambda data: build(path.stem, typed.to_spec(data, ExerciseSpec))
+    )
+
+
+def parse_yaml(source: str, path: Path, make: Callable[[object], T]) -> T:
+    """A fault that `make` finds is reported with its line."""
     lines: dict[KeyPath, int] = {}
     try:
         data, lines = document.parse(source)
-        return build(path.stem, typed.to_spec(data))
+        return make(data)
     except Fault as fault:
         raise ExerciseError(_describe(fault, path, lines)) from None
 

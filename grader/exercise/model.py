@@ -22,6 +22,7 @@ class Case(Struct, frozen=True):
     task: Task = "moves"  # the exercise's, except above `output.moves_up_to`
     k: int = 0
     budget: int | None = None  # the most moves allowed, in place of the fewest
+    entry: int = 0  # which of the file's `cases` it comes from
 
     @property
     def work(self) -> int:

@@ -1,12 +1,13 @@
 """Plain data becomes the typed spec, or a fault in an instructor's words."""
 
 import re
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from grader.exercise.fault import Fault, KeyPath, suggest
-from grader.exercise.spec import ExerciseSpec
+
+T = TypeVar("T")
 
 _KINDS = {
     "str": "text",
@@ -35,27 +36,31 @@ _EXAMPLES = {
     "before": 'before: ["{count}"]',
     "after": 'after: ["{count} moves"]',
     "points": "points: {legality: 50, optimality: 30, format: 20}",
+    "languages": "languages: [python, c]",
+    "overrides": "overrides: [{student: alee, score: 90}]",
+    "late": "late: {percent_per_day: 10}",
+    "extensions": "extensions: {alee: 2026-03-04 23:59}",
     "limits": "limits: {seconds: 2, memory_mb: 256}",
 }
 
 
-def to_spec(data: object) -> ExerciseSpec:
+def to_spec(data: object, spec: type[T]) -> T:
     try:
-        return msgspec.convert(data, ExerciseSpec)
+        return msgspec.convert(data, spec)
     except msgspec.ValidationError as error:
         found = re.fullmatch(r"(.*?)(?: - at `\$([\w.\[\]]*)`)?", str(error), re.DOTALL)
         assert found
         steps = re.findall(r"\w+", found[2] or "")
         path = tuple(int(step) if step.isdigit() else step for step in steps)
-        raise _fault(found[1], path, data) from None
+        raise _fault(found[1], path, data, spec) from None
 
 
-def _fault(message: str, path: KeyPath, data: Any) -> Fault:
+def _fault(message: str, path: KeyPath, data: Any, spec: type) -> Fault:
     value = data
     for step in path:
         value = value[step]
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
-        advice = suggest(unknown[1], _choices(path))
+        advice = suggest(unknown[1], _choices(path, spec))
         if re.search(r"[:：]", unknown[1]):
             advice = "Follow the key with a plain colon and a space."
         return Fault((*path, unknown[1]), "unknown key", advice)
@@ -63,7 +68,7 @@ def _fault(message: str, path: KeyPath, data: Any) -> Fault:
         key = missing[1]
         return Fault((*path, key), "this key is required", f"Add it, as in {_EXAMPLES[key]}")
     if message.startswith("Invalid enum value"):
-        return Fault(path, f"{value!r} is not allowed here", suggest(value, _choices(path)))
+        return Fault(path, f"{value!r} is not allowed here", suggest(value, _choices(path, spec)))
     message = re.sub(r"`([\w |]+)`", lambda kinds: _in_words(kinds[1]), message)
     return Fault(path, message[0].lower() + message[1:], _type_advice(message, path, value))
 
@@ -88,14 +93,14 @@ def _type_advice(message: str, path: KeyPath, value: object) -> str:
     return "Change the value, or remove the key to use its default."
 
 
-def _choices(path: KeyPath) -> list[object]:
+def _choices(path: KeyPath, spec: type) -> list[object]:
     """The keys or values that the spec allows at a path."""
     from msgspec import inspect
 
     def members(kind: Any) -> tuple[Any, ...]:
         return kind.types if isinstance(kind, inspect.UnionType) else (kind,)
 
-    kinds = members(inspect.type_info(ExerciseSpec))
+    kinds = members(inspect.type_info(spec))
     for step in path:
         if isinstance(step, int):
             kinds = members(next(k.item_type for k in kinds if hasattr(k, "item_type")))

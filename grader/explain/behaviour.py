@@ -3,7 +3,7 @@
 This needs no source, and names no line. A near match is no match: a wrong hint is worse than none.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache
 from itertools import permutations, product
@@ -46,6 +46,17 @@ def of_arithmetic(findings: Sequence[Finding]) -> Diagnosis | None:
     return (
         Diagnosis("float-count") if right > 2**53 and abs(given - right) * 2**50 < right else None
     )
+
+
+def unseen_at(sizes: Collection[int]) -> set[str]:
+    """The mistakes, of which some form makes the right moves at all these sizes."""
+    if not set(sizes) <= set(SIZES):
+        return set()
+    return {
+        code
+        for code, made in _mistakes()
+        if all(made[SIZES.index(size)] == _play(_RIGHT, size) for size in sizes)
+    }
 
 
 def _by_moves(traces: Mapping[int, Trace]) -> str | None:

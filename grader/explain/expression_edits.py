@@ -187,6 +187,9 @@ def _tests(scope: Scope, node: ast.If | ast.IfExp | ast.While) -> Iterator[Edit]
     def edit(*changes: Change) -> Edit:
         return Edit(code, scope, test.lineno, changes)
 
+    if isinstance(test, ast.NamedExpr):  # `=` where `==` was meant
+        compared = ast.Compare(ast.Name(test.target.id, ast.Load()), [ast.Eq()], [test.value])
+        yield edit(replacing(node, test, compared))
     for part in ast.walk(test):
         if isinstance(part, ast.Constant) and type(part.value) is int:
             for value in dict.fromkeys([part.value - 1, part.value + 1, 0, 1]):

@@ -56,7 +56,7 @@ def is_best_known(puzzle: Puzzle) -> bool:
 def distance(puzzle: Puzzle, position: Position) -> int | None:
     """The fewest moves from a position to the goal; None as for `fewest_moves`."""
     if len(puzzle.pegs) == 3 and puzzle.is_classic and puzzle.copies == 1:
-        return _between(pegs_by_disk(position), puzzle.goal_pegs)
+        return min(_between(pegs_by_disk(position), puzzle.goal_pegs))
     if not is_searchable(puzzle):
         return None
     if puzzle.is_classic and puzzle.copies == 1:
@@ -89,15 +89,21 @@ def best_move(puzzle: Puzzle, position: Position) -> Move | None:
     return None
 
 
-def _between(start: Sequence[int], goal: Sequence[int]) -> int:
-    """On three pegs. The largest disk that is out of place moves either once or twice."""
+def moves_largest_twice(puzzle: Puzzle) -> bool:
+    """Whether every shortest solution does, on three pegs under the classic rules."""
+    once, twice = _between(puzzle.start_pegs, puzzle.goal_pegs)
+    return twice < once
+
+
+def _between(start: Sequence[int], goal: Sequence[int]) -> tuple[int, int]:
+    """On three pegs, the moves if the largest disk that is out of place moves once, or twice."""
     largest = max((index for index, peg in enumerate(start) if peg != goal[index]), default=None)
     if largest is None:
-        return 0
+        return 0, 0
     source, target, rest = start[largest], goal[largest], (start[:largest], goal[:largest])
     once = 1 + sum(_to_tower(each, 3 - source - target) for each in rest)
     twice = _to_tower(rest[0], target) + 1 + (1 << largest) + _to_tower(rest[1], source)
-    return min(once, twice)
+    return once, twice
 
 
 def _to_tower(places: Sequence[int], target: int) -> int:

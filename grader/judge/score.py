@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct, structs
 from grader.exercise.model import Exercise
 from grader.hanoi.optimum import is_best_known
 from grader.judge.verdict import is_right
-from grader.result import CaseResult, Checks, Finding, Number
+from grader.result import CaseResult, Checks, Finding, Number, shown
 
 # Within a case, the likeliest cause comes before its effects.
 PRECEDENCE = (
@@ -44,12 +44,6 @@ class Tally(Struct, frozen=True):
     checks: Checks
     findings: tuple[Finding, ...]
     cases: tuple[CaseResult, ...]
-
-
-def shown(points: Fraction) -> Number:
-    """Floored, so that imperfect work never shows full marks."""
-    cents = points.numerator * 100 // points.denominator
-    return cents // 100 if cents % 100 == 0 else cents / 100
 
 
 def tally(exercise: Exercise, graded: Sequence[Graded | None]) -> Tally:

@@ -5,10 +5,10 @@ Nothing here runs code, and nothing elsewhere asks for a language by name.
 
 from collections.abc import Iterable
 
-from grader.languages import c, csharp, java, javascript
+from grader.languages import c, csharp, java, javascript, python
 from grader.languages.model import Language
 
-PYTHON = Language("python", "Python", (".py", ".pyw", ".ipynb"), lexer="python.PythonLexer")
+PYTHON = python.PYTHON
 BY_NAME = {
     each.name: each for each in (PYTHON, c.C, c.CPP, java.JAVA, csharp.CSHARP, javascript.JS)
 }

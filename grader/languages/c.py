@@ -14,12 +14,14 @@ from grader.languages.model import (
     Hooks,
     Language,
     Plan,
+    Stub,
     Tool,
     Toolchain,
     Typed,
     Unit,
     driver,
     installed_with,
+    signature,
     which,
 )
 
@@ -27,6 +29,8 @@ _HEADERS = (".h", ".hpp", ".hh")
 # What these would declare is in the driver.
 _IDE_HEADERS = ("conio.h", "windows.h", "Windows.h", "stdafx.h", "StdAfx.h", "pch.h", "tchar.h")
 _READERS = {"number": "hg_number", "flag": "hg_number", "char": "hg_char", "text": "hg_text"}
+# An online judge's template has none, and supplies the usual ones.
+_JUDGES_HEADERS = "#include <iostream>\n#include <stack>\n#include <vector>\nusing namespace std;\n"
 _PROGRAM = f"{OURS}/program.exe"
 
 
@@ -99,7 +103,10 @@ def _with_driver(
         if (call := _call(each, everything))
     )
     following = f"hg_call_{number + 1}" if number + 1 < count else "hg_no_call"
-    head = "#define HG_FIRST\n" * (number == 0) + "#include <hanoi-grader.h>\n#line 1\n"
+    head = "#define HG_FIRST\n" * (number == 0) + "#include <hanoi-grader.h>\n"
+    if "include" not in text and re.search(r"\bclass Solution\b", text):
+        head += _JUDGES_HEADERS
+    head += "#line 1\n"
     return (
         f"{head}{text}\n\n#define HG_LAST_PART\n#include <hanoi-grader.h>\n"
         f"HG_CALLER({following});\nHG_CALLER(hg_call_{number}) {{ switch (hg_target) {{\n"
@@ -156,6 +163,21 @@ def _enter(function: Function) -> str:
     return f"HG_ENTER({function.index}) {{ {''.join(shown)} }}"
 
 
+_C_TYPES = {"size": "int", "peg": "int", "k": "unsigned __int128", "count": "unsigned long long"}
+_C_TYPES |= dict.fromkeys(("label", "pegs", "move", "moves", "text"), "const char *") | {"": "void"}
+_CPP_TYPES = _C_TYPES | {"label": "string", "text": "string", "pegs": "vector<string>"}
+_CPP_TYPES |= {"stack": "vector<int> &", "move": "pair<string, string>"}
+_CPP_TYPES |= {"moves": "vector<pair<string, string>>"}
+
+
+def _starter(file: str, head: str, types: dict[str, str], stub: Stub) -> tuple[str, str]:
+    ending = "    return 0;\n" if "*" in types[stub.returns] or stub.returns == "count" else ""
+    ending = ending or "    return {};\n" * bool(stub.returns)
+    if not stub.name:
+        return file, f"{head}\nint main(int argc, char *argv[])\n{{\n    // {stub.remark}\n}}\n"
+    return file, f"{head}\n{signature(stub, types)}\n{{\n    // {stub.remark}\n{ending}}}\n"
+
+
 def _toolchain(dialect: str, grammar: str, *programs: str) -> Toolchain:
     return Toolchain(
         grammar=grammar,
@@ -176,6 +198,7 @@ C = Language(
     "C",
     (".c",),
     "c_cpp.CLexer",
+    partial(_starter, "hanoi.c", "#include <stdio.h>\n", _C_TYPES),
     _toolchain("c", "tree_sitter_c", "gcc", "clang"),
     _HEADERS,
     has_lists=False,
@@ -185,6 +208,7 @@ CPP = Language(
     "C++",
     (".cpp", ".cc", ".cxx"),
     "c_cpp.CppLexer",
+    partial(_starter, "hanoi.cpp", _JUDGES_HEADERS, _CPP_TYPES),
     _toolchain("c++", "tree_sitter_cpp", "g++", "clang++"),
     _HEADERS,
 )

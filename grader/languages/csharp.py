@@ -12,11 +12,13 @@ from grader.languages.model import (
     Hooks,
     Language,
     Plan,
+    Stub,
     Tool,
     Toolchain,
     Unit,
     driver,
     installed_with,
+    signature,
     which,
 )
 from grader.languages.top_level import in_a_class
@@ -52,7 +54,7 @@ def _find() -> Tool | None:
 
 def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
     names = {f"{OURS}/{number}.cs": unit.name for number, unit in enumerate(units)}
-    files = {path: unit.text for path, unit in zip(names, units, strict=True)}
+    files = {path: _with_usings(unit.text) for path, unit in zip(names, units, strict=True)}
     files[f"{OURS}/Hg.cs"] = driver("Driver.cs")
     host, compiler, *runtime = tool.programs
     build = [host, compiler, "-nologo", "-warn:0", "-unsafe", "-codepage:65001", *files]
@@ -69,6 +71,11 @@ def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
     return Plan(files, names, [*build, f"@{OURS}/libraries"], [host, _PROGRAM])
 
 
+def _with_usings(text: str) -> str:
+    """After any directives at the top, since `#define` has to come first."""
+    return re.sub(r"(?m)^(?![ \t]*(#|//|$))", _IMPLICIT, text, count=1)
+
+
 def _prepare(text: str) -> str:
     """There is no console window to wait on, clear or dress up."""
     text = re.sub(_CONSOLE + r"(ReadKey|Clear|Beep)(?=\s*\()", rf"{_HG}.\1", text)
@@ -76,9 +83,7 @@ def _prepare(text: str) -> str:
     text = re.sub(_CONSOLE + setting, "{}", text)
     # Mono knows a namespace only with braces.
     text, count = re.subn(r"(?m)^([ \t]*namespace +[\w.]+ *);", r"\1{", text, count=1)
-    text = in_a_class(text + "\n}" * count)
-    gap = "\n#line 1\n" if text.lstrip(" \t").startswith("#") else ""
-    return _IMPLICIT + gap + text
+    return in_a_class(text + "\n}" * count)
 
 
 def _target(function: Function | None, file: str) -> str:
@@ -96,11 +101,23 @@ def _enter(function: Function) -> str:
     return f"if({_HG}.Enter({function.index})){_HG}.Show(new object[]{{{shown}}});try{{"
 
 
+def _starter(stub: Stub) -> tuple[str, str]:
+    types = {"size": "int", "peg": "int", "k": "BigInteger", "count": "BigInteger", "": "void"}
+    types |= {"label": "string", "text": "string", "pegs": "string[]", "stack": "List<int>"}
+    types |= {"move": "string[]", "moves": "List<string[]>"}
+    head = signature(stub, types) if stub.name else "void Main(string[] args)"
+    ending = f"        return {'0' if stub.returns == 'count' else 'null'};\n" * bool(stub.returns)
+    usings = "using System;\nusing System.Collections.Generic;\nusing System.Numerics;\n"
+    body = f"    static {head}\n    {{\n        // {stub.remark}\n{ending}    }}\n"
+    return "Hanoi.cs", f"{usings}\nclass Program\n{{\n{body}}}\n"
+
+
 CSHARP = Language(
     "csharp",
     "C#",
     (".cs",),
     "dotnet.CSharpLexer",
+    _starter,
     Toolchain(
         grammar="tree_sitter_c_sharp",
         find=_find,
@@ -114,6 +131,8 @@ CSHARP = Language(
         too_new=r"Unexpected symbol|CS1644|Internal compiler error",
         environment={
             "MONO_DISABLE_SHARED_AREA": "1",
+            "MONO_DEBUG": "no-gdb-backtrace",
+            "MONO_CRASH_NOFILE": "1",
             "DOTNET_EnableDiagnostics": "0",
             "DOTNET_EnableWriteXorExecute": "0",
             "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",

@@ -12,10 +12,12 @@ from grader.languages.model import (
     Hooks,
     Language,
     Plan,
+    Stub,
     Tool,
     Toolchain,
     Unit,
     driver,
+    signature,
     which,
 )
 
@@ -41,7 +43,7 @@ def _find() -> Tool | None:
 def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
     # javac wants a file named after its public class, and an LMS renames files.
     paths = [f"{OURS}/{n}/{_public_class(unit.text)}.java" for n, unit in enumerate(units)]
-    files = {path: unit.text for path, unit in zip(paths, units, strict=True)}
+    files = {path: _with_imports(unit.text) for path, unit in zip(paths, units, strict=True)}
     files |= {f"{OURS}/Hg.java": driver("Driver.java"), f"{_CLASSES}/empty": ""}
     javac, java = tool.programs
     build = [javac, *[f"-J{flag}" for flag in (*_LEAN, "-Xmx512m")], "-encoding", "UTF-8"]
@@ -49,6 +51,13 @@ def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
     run = [java, *_LEAN, f"-Xmx{megabytes}m", "-Dfile.encoding=UTF-8", "-cp", _CLASSES]
     names = {path: unit.name for path, unit in zip(paths, units, strict=True)}
     return Plan(files, names, [*build, *paths, f"{OURS}/Hg.java"], [*run, "hanoigrader.Hg"])
+
+
+def _with_imports(text: str) -> str:
+    """An online judge's template has none, and supplies the usual ones."""
+    return (
+        text if re.search(r"\b(import|package) +[\w.* ]+;", text) else f"import java.util.*;{text}"
+    )
 
 
 def _public_class(text: str) -> str:
@@ -74,11 +83,27 @@ def _enter(function: Function) -> str:
     return f"if(hanoigrader.Hg.enter({function.index})){shown};try{{"
 
 
+def _starter(stub: Stub) -> tuple[str, str]:
+    types = {"size": "int", "peg": "int", "k": "BigInteger", "count": "BigInteger", "": "void"}
+    types |= {"label": "String", "text": "String", "pegs": "String[]", "stack": "List<Integer>"}
+    types |= {"move": "String[]", "moves": "List<String[]>"}
+    head = (
+        f"static {signature(stub, types)}"
+        if stub.name
+        else "public static void main(String[] args)"
+    )
+    ending = "        return null;\n" * bool(stub.returns)
+    imports = "import java.math.BigInteger;\nimport java.util.*;\n"
+    body = f"    {head} {{\n        // {stub.remark}\n{ending}    }}\n"
+    return "Hanoi.java", f"{imports}\npublic class Hanoi {{\n{body}}}\n"
+
+
 JAVA = Language(
     "java",
     "Java",
     (".java",),
     "jvm.JavaLexer",
+    _starter,
     Toolchain(
         grammar="tree_sitter_java",
         find=_find,

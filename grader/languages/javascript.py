@@ -11,6 +11,7 @@ from grader.languages.model import (
     Hooks,
     Language,
     Plan,
+    Stub,
     Tool,
     Toolchain,
     Unit,
@@ -68,11 +69,19 @@ def _enter(function: Function) -> str:
     return f"if(hanoiGrader.enter({function.index}))hanoiGrader.show([{names}]);try{{"
 
 
+def _starter(stub: Stub) -> tuple[str, str]:
+    if not stub.name:
+        return "hanoi.js", f"// {stub.remark}\n"
+    names = ", ".join(name for name, _ in stub.parameters)
+    return "hanoi.js", f"function {stub.name}({names}) {{\n  // {stub.remark}\n}}\n"
+
+
 JS = Language(
     "javascript",
     "JavaScript",
     (".js", ".mjs", ".cjs"),
     "javascript.JavascriptLexer",
+    _starter,
     Toolchain(
         grammar="tree_sitter_javascript",
         find=_find,
@@ -83,7 +92,10 @@ JS = Language(
             at=";hanoiGrader.at({});",
             enter=_enter,
             leave="}finally{hanoiGrader.leave();}",
-            statement=("if(hanoiGrader.whole){", "}"),
+            statement=(
+                "if(hanoiGrader.whole||!{})try{{",
+                "}catch(error){if(hanoiGrader.whole)throw error}",
+            ),
             value=("hanoiGrader.value({},()=>(", "))"),
         ),
         error=r"^(?P<file>.+?):(?P<line>\d+)\n(?:.*\n){1,4}?SyntaxError: (?P<message>.*)",

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -72,8 +72,9 @@ class Hooks(NamedTuple):
     enter: Callable[[Function], str]
     leave: str = ""
     # Where a file runs from the top, these keep its demo from running before a function is called.
+    # `{}` is 1 for code that would start the solver, and 0 for what may be setting it up.
     statement: tuple[str, str] | None = None
-    value: tuple[str, str] = ("", "")  # `{}` is 1 if the value comes from the student's functions
+    value: tuple[str, str] = ("", "")
 
 
 class Toolchain(Struct, frozen=True):
@@ -93,11 +94,26 @@ class Toolchain(Struct, frozen=True):
     chains_calls: bool = False  # its driver starts afresh for the next call, in the same process
 
 
+class Stub(NamedTuple):
+    """What an exercise asks for, in the kinds of value that every language has."""
+
+    name: str  # none, for a whole program
+    parameters: Sequence[tuple[str, str]]  # each a name and: size, k, peg, label, pegs or stack
+    returns: str  # none, count, move, moves or text
+    remark: str
+
+
+def signature(stub: Stub, types: Mapping[str, str]) -> str:
+    listed = ", ".join(f"{types[kind]} {name}".strip() for name, kind in stub.parameters)
+    return f"{types[stub.returns]} {stub.name}({listed})".replace("* ", "*").strip()
+
+
 class Language(Struct, frozen=True):
     name: str
     title: str
     extensions: tuple[str, ...]
     lexer: str  # in pygments.lexers
+    starter: Callable[[Stub], tuple[str, str]]  # a file's name and text, for the handout
     toolchain: Toolchain | None = None  # None for Python, which the grader brings
     headers: tuple[str, ...] = ()
     has_lists: bool = True  # that grow and shrink, for `answer: mutated`

@@ -1,6 +1,8 @@
 """Writing reports: whole or not at all, and never over a file that is not ours."""
 
+import errno
 import os
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,10 +11,11 @@ from typing import BinaryIO
 
 import msgspec
 
-from grader.errors import PathError
+from grader.errors import GraderError, HostError, PathError
 from grader.text import printable
 
-CLASS_FILES = ("index.html", "grades.csv", "results.json")
+CLASS_FILES = ("index.html", "grades.csv", "results.json", "not-graded.csv")
+_UPLOADS = ("gradebook.csv", "feedback.zip")
 _MANIFEST = ".written-by-grader.json"
 
 
@@ -25,10 +28,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
         draft.replace(path)
     except OSError as error:
-        raise PathError(f"{path}: cannot write the file: {error.strerror}") from None
+        raise _unwritten(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _unwritten(path: Path, error: OSError) -> GraderError:
+    if error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", 0)):
+        return HostError(
+            f"{path}: {error.strerror}.\n  Make room and run again: finished work is kept."
+        )
+    return PathError(f"{path}: cannot write there: {error.strerror}")
 
 
 def write(path: Path, data: bytes) -> None:
@@ -54,14 +65,43 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
     return pages
 
 
+def is_report_name(name: str) -> bool:
+    return name in (*CLASS_FILES, *_UPLOADS)
+
+
 def is_report_folder(folder: Path) -> bool:
     return os.path.exists(folder / _MANIFEST)
 
 
 @contextmanager
+def locking(folder: Path) -> Iterator[None]:
+    """The system lets go of the lock when the process ends, however it does."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / ".grader-lock").open("ab")
+    except OSError as error:
+        raise _unwritten(folder, error) from None
+    with lock:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # which workers do not inherit
+        except (BlockingIOError, PermissionError):
+            advice = "Wait for it to end, or choose another --out."
+            raise PathError(f"{folder}: another run is writing here.\n  {advice}") from None
+        yield
+
+
+@contextmanager
 def claiming(folder: Path, names: Iterable[str]) -> Iterator[None]:
     """Claim these files in a folder. On success, remove those of ours that are no longer wanted."""
-    wanted, ours = set(names), _written(folder)
+    wanted = set(names)
+    ours = _written(folder, wanted)
     for name in sorted(wanted - ours):
         if os.path.lexists(folder / name) and not _is_one_of(folder, name, ours):
             problem = "the grader did not write this file, and will not replace it."
@@ -69,13 +109,21 @@ def claiming(folder: Path, names: Iterable[str]) -> Iterator[None]:
     try:
         (folder / "students").mkdir(parents=True, exist_ok=True)
         write(folder / _MANIFEST, msgspec.json.encode(sorted(wanted | ours)))
+        for draft in _drafts(folder):  # from a run that was killed
+            draft.unlink()
         yield
         for name in ours - wanted:
             if not _is_one_of(folder, name, wanted):
                 (folder / name).unlink(missing_ok=True)
     except OSError as error:
-        raise PathError(f"{folder}: cannot write the reports: {error.strerror}") from None
+        raise _unwritten(folder, error) from None
     write(folder / _MANIFEST, msgspec.json.encode(sorted(wanted)))
+
+
+def _drafts(folder: Path) -> list[Path]:
+    return [
+        d for part in ("", "students", ".cache") for d in (folder / part).glob(f".{'?' * 12}.part")
+    ]
 
 
 def _is_one_of(folder: Path, name: str, others: set[str]) -> bool:
@@ -87,9 +135,11 @@ def _is_one_of(folder: Path, name: str, others: set[str]) -> bool:
     )
 
 
-def _written(folder: Path) -> set[str]:
+def _written(folder: Path, wanted: set[str]) -> set[str]:
     try:
         names = msgspec.json.decode((folder / _MANIFEST).read_bytes(), type=set[str])
-    except (OSError, msgspec.DecodeError):
+    except OSError:
         return set()
-    return {name for name in names if name in CLASS_FILES or Path(name).parent == Path("students")}
+    except (msgspec.DecodeError, UnicodeError):
+        return wanted  # it is damaged, but it shows that the folder is one of ours
+    return {name for name in names if is_report_name(name) or Path(name).parent == Path("students")}

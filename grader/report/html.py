@@ -11,8 +11,8 @@ import jinja2
 from markupsafe import Markup
 
 from grader.report import charts, drawing, listing, replaying, view
-from grader.report.overview import Row, overview
-from grader.result import Result
+from grader.report.overview import Row, detail, grouped, overview
+from grader.result import Finding, Result
 from grader.text import printable
 from grader.words.catalogue import Words
 
@@ -24,9 +24,23 @@ def student_page(result: Result, words: Words) -> str:
     return page.render(result=view.student_view(result, words), say=words)
 
 
-def class_page(title: str, rows: Sequence[Row], words: Words) -> str:
+def class_page(
+    title: str,
+    rows: Sequence[Row],
+    words: Words,
+    notices: Sequence[Finding] = (),
+    set_aside: Sequence[tuple[str, str, str]] = (),
+) -> str:
     page = _environment().get_template("class.html")
-    return page.render(title=title, rows=rows, overview=overview(rows), say=words)
+    return page.render(
+        title=title,
+        rows=rows,
+        overview=overview(rows),
+        notices=grouped(notices),
+        detail=detail,
+        set_aside=set_aside,
+        say=words,
+    )
 
 
 def warm_up() -> None:

@@ -1,104 +1,153 @@
 """The class at a glance, from one small row for each student."""
 
-import csv
-import io
-from collections.abc import Sequence
-from statistics import mean
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import mean, median
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from grader.result import Checks, Diagnosis, Number, Result
-from grader.text import printable
+from grader.report.view import source_line
+from grader.result import Checks, Diagnosis, Finding, Lateness, Number, Override, Result
 
 # The grader has no opinion of these solvers, so a person should form one.
 _FOR_A_LOOK = ("no-solver", "bad-file", "grader-error")
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_BANDS = 10
 
 
 class Row(Struct, frozen=True):
     student: str
     page: str
     status: str
-    score: Number | None
+    score: Number | None  # the final one
     max_score: Number
     checks: Checks
     code: str
     message: str
     hidden: bool
     diagnosis: Diagnosis | None = None
+    automatic: Number | None = None
+    lateness: Lateness | None = None
+    override: Override | None = None
+    faulty_line: str = ""
+    cases: tuple[tuple[str, bool], ...] = ()  # each one's name, and whether it passed
+    submission: str = ""
+    name: str = ""
+    id: str = ""
 
     @property
     def needs_a_look(self) -> bool:
         return self.code in _FOR_A_LOOK
+
+    @property
+    def mistake(self) -> str:
+        """The key of its title."""
+        return (
+            f"diagnosis.{self.diagnosis.code}"
+            if self.diagnosis
+            else self.code and f"mistake.{self.code}"
+        )
+
+
+class Rate(NamedTuple):
+    name: str
+    passed: int
+    total: int
 
 
 class Overview(NamedTuple):
     passed: int
     failed: int
     errors: int
-    looks: int
     mean: float | None
+    median: float | None
+    bands: list[int]  # how many scored in each tenth of the maximum, and then full marks
+    by_check: list[Rate]
+    by_case: list[Rate]
+    mistakes: list[list[Row]]  # the largest group first
 
 
-def row(result: Result, page: str) -> Row:
-    first = result.findings[0] if result.findings else None
-    code, message, hidden = (first.code, first.message, first.hidden) if first else ("", "", False)
-    score, most = result.final_score, result.max_score
+def row(result: Result, page: str = "") -> Row:
+    first = result.findings[0] if result.findings else Finding("")
+    where = result.diagnosis if result.diagnosis and result.diagnosis.line else first
     return Row(
-        result.student,
-        page,
-        result.status,
-        score,
-        most,
-        result.checks,
-        code,
-        message,
-        hidden,
-        result.diagnosis,
+        student=result.student,
+        page=page,
+        status=result.status,
+        score=result.final_score,
+        max_score=result.max_score,
+        checks=result.checks,
+        code=first.code,
+        message=first.message,
+        hidden=first.hidden,
+        diagnosis=result.diagnosis,
+        automatic=result.score,
+        lateness=result.lateness,
+        override=result.override,
+        faulty_line=source_line(result, where.file, where.line) or "",
+        cases=tuple((case.name, case.status == "passed") for case in result.cases),
+        submission=result.submission,
     )
 
 
 def overview(rows: Sequence[Row]) -> Overview:
     statuses = [each.status for each in rows]
-    scores = [each.score for each in rows if each.score is not None]
+    graded = [each for each in rows if each.score is not None]
+    scores = [each.score or 0 for each in graded]
+    bands = [0] * (_BANDS + 1)
+    groups: dict[str, list[Row]] = defaultdict(list)
+    for each in graded:
+        bands[min(int((each.score or 0) * _BANDS / each.max_score + 1e-9), _BANDS)] += 1
+        groups[each.mistake].append(each)
+    groups.pop("", None)
     return Overview(
         passed=statuses.count("passed"),
         failed=statuses.count("failed"),
         errors=statuses.count("error"),
-        looks=sum(each.needs_a_look for each in rows),
         mean=round(mean(scores), 1) if scores else None,
+        median=round(median(scores), 1) if scores else None,
+        bands=bands,
+        by_check=_rates((0, name, bool(ok)) for each in graded for name, ok in each.checks.items()),
+        by_case=_rates((index, *case) for each in graded for index, case in enumerate(each.cases)),
+        mistakes=sorted(groups.values(), key=len, reverse=True),
     )
 
 
-def grades_csv(rows: Sequence[Row]) -> bytes:
-    checks = list(dict.fromkeys(name for each in rows for name in each.checks))
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        [
-            "student",
-            "status",
-            "score",
-            "max_score",
-            *checks,
-            "finding",
-            "message",
-            "diagnosis",
-            "line",
-        ]
-    )
-    for each in rows:
-        marks = [{True: "pass", False: "fail", None: ""}[each.checks.get(name)] for name in checks]
-        numbers = [each.status, each.score, each.max_score]
-        why = [each.diagnosis.code, each.diagnosis.line] if each.diagnosis else ["", ""]
-        writer.writerow(
-            [_cell(each.student), *numbers, *marks, each.code, _cell(each.message), *why]
+def notices(rows: Sequence[Row]) -> list[Finding]:
+    """What a person should see to, the most pressing first."""
+    kinds = {
+        "error": [each for each in rows if each.status == "error"],
+        "look": [each for each in rows if each.needs_a_look and each.status != "error"],
+        "stale": [each for each in rows if each.override and each.override.is_stale],
+        "time-unknown": [
+            each for each in rows if each.lateness and each.lateness.state == "unknown"
+        ],
+    }
+    return [
+        Finding(
+            code,
+            each.message if code in ("error", "look") else "",
+            file=each.page,
+            values={"student": each.student},
         )
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses another encoding
+        for code, own in kinds.items()
+        for each in own
+    ]
 
 
-def _cell(text: str) -> str:
-    """A spreadsheet must not take a student's text for a formula."""
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+def grouped(found: Iterable[Finding]) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = {}
+    for notice in found:
+        groups.setdefault(notice.code, []).append(notice)
+    return groups
+
+
+def detail(notice: Finding) -> str:
+    return notice.message or str(notice.values.get("others", ""))
+
+
+def _rates(outcomes: Iterable[tuple[int, str, bool]]) -> list[Rate]:
+    counts: dict[tuple[int, str], list[int]] = defaultdict(lambda: [0, 0])
+    for index, name, passed in outcomes:
+        counts[index, name][passed] += 1
+    return [Rate(name, own[True], sum(own)) for (_, name), own in counts.items()]

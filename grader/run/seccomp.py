@@ -75,6 +75,8 @@ def filters() -> Filters:
     _add(common, allow, f"{_ALLOWED} {_OURS} {_HARMLESS}")
     _add(common, refuse, _REFUSED)
     _add(common, busy, "fork")
+    # Mono insists on setting its threads' priority. It is told that this worked.
+    _add(common, seccomp.ERRNO(0), "sched_setscheduler sched_setparam")
     for name, flags in (("open", 1), ("openat", 2)):
         # Before its third version, Landlock lets a file that is opened for reading be truncated.
         _add(common, allow, name, equal(flags, 0, os.O_TRUNC))

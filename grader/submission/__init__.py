@@ -1,1 +1,1 @@
-"""Files, notebooks and folders become submissions. Nothing here parses or runs their code."""
+"""Files, folders, archives and LMS downloads become submissions. No code is parsed or run here."""

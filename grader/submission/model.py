@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from grader.languages import PYTHON
+from grader.languages import BY_NAME, PYTHON
 from grader.languages.model import Language
 
 
@@ -22,10 +22,24 @@ class Refusal(NamedTuple):
     limit: int = 0
 
 
+class SetAside(NamedTuple):
+    """An input that was not graded."""
+
+    file: str
+    reason: str
+    student: str = ""
+
+
 class Submission(Struct, frozen=True):
     student: str
     sources: tuple[Source, ...] = ()
     files: dict[str, bytes] = {}  # what the code finds in its working folder
     refusals: tuple[Refusal, ...] = ()
     is_folder: bool = False
-    language: Language = PYTHON
+    written_in: str = PYTHON.name  # by name, so that it can be sent to a worker
+    digest: str = ""  # of its contents, whatever they are called
+    unread: tuple[SetAside, ...] = ()
+
+    @property
+    def language(self) -> Language:
+        return BY_NAME[self.written_in]

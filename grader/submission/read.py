@@ -1,17 +1,17 @@
-"""A path on disk becomes a submission, and a class folder becomes paths."""
+"""What one student handed in becomes a submission."""
 
-import os
+import hashlib
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
-from pathlib import Path
+
+from msgspec import structs
 
 from grader import languages, text
-from grader.errors import PathError
 from grader.languages.model import Language
 from grader.submission import notebook
-from grader.submission.model import Refusal, Source, Submission
+from grader.submission.entry import Entry, Unreadable, folder_of, walk
+from grader.submission.model import Refusal, SetAside, Source, Submission
 
 MAX_SOURCE_BYTES = 256 * 1024  # all the code of one submission
 MAX_LINE_LENGTH = 20_000
@@ -19,117 +19,144 @@ MAX_FILE_BYTES = 16 * 2**20  # a notebook is mostly pictures
 MAX_FOLDER_BYTES = 32 * 2**20
 MAX_FILES = 1000
 
+_MAX_NESTING = 3
+_ARCHIVE = re.compile(r"(?i)\.(zip|tar|tar\.gz|tgz|rar|7z)$")
 # What an IDE writes into a project.
 _GENERATED = re.compile(
     r"(^|/)(obj|CMakeFiles|cmake-build-\w+)/|(AssemblyInfo\.cs|module-info\.java)$"
 )
-_DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf")
-_LITTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
+_DOCUMENTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 
 
-def list_class(folder: Path, is_ours: Callable[[Path], bool]) -> dict[str, Path]:
-    """Each student's file or folder, by a name that no other student has."""
-    try:
-        paths = [folder / entry.name for entry in _entries(folder)]
-    except OSError as error:
-        raise PathError(f"{folder}: cannot read the class folder: {error.strerror}") from None
-    paths = [path for path in paths if not is_ours(path)]
-    uses = Counter(map(student_name, paths))
-    students: dict[str, Path] = {}
-    for path in paths:
-        name = student_name(path) if uses[student_name(path)] == 1 else _readable(path.name)
-        while name in students:
-            name += "+"
-        students[name] = path
-    return students
+class _Refused(Exception):
+    def __init__(self, cause: str, file: str, limit: int = 0) -> None:
+        self.refusal = Refusal(cause, file, limit)
 
 
-def student_name(path: Path) -> str:
-    path = Path(os.path.abspath(path))
-    return _readable(path.name if os.path.isdir(path) else path.stem)
-
-
-def read_submission(path: Path, student: str, admitted: Collection[str]) -> Submission:
+def read_submission(entry: Entry, student: str, admitted: Collection[str]) -> Submission:
     """Raises OSError if this machine cannot read it, which is not the student's fault."""
-    name = _readable(path.name)
-    if path.is_symlink():
-        return Submission(student, refusals=(Refusal("link", name),))
-    if path.is_dir():
-        return _read_folder(path, student, admitted)
-    language = languages.of_file(name) or languages.PYTHON
-    data = _read(path) if path.is_file() else b"\0\0\1"
-    source = _source(name, data)
+    try:
+        if entry.children or _ARCHIVE.search(entry.name):
+            submission = _read_folder(entry, student, admitted)
+        else:
+            submission = _read_file(entry, student, admitted)
+    except _Refused as refused:
+        submission = Submission(student, refusals=(refused.refusal,))
+    digest = hashlib.sha256(b"" if submission.files else repr(submission.refusals).encode())
+    for data in sorted(submission.files.values()):
+        digest.update(b"%d:" % len(data) + data)
+    return structs.replace(submission, digest=digest.hexdigest()[:12])
+
+
+def _read_file(entry: Entry, student: str, admitted: Collection[str]) -> Submission:
+    language = languages.of_file(entry.name) or languages.PYTHON
+    if entry.fault:
+        raise _Refused("binary" if entry.fault == "special" else entry.fault, entry.name)
+    if entry.size > MAX_FILE_BYTES:
+        raise _Refused("too-large", entry.name, MAX_FILE_BYTES // 1024)
+    files = {entry.name: _read(entry.name, entry)}
+    source = _source(entry.name, files[entry.name])
+    if isinstance(source, Source) and language.name not in admitted:
+        source = Refusal("language", entry.name)
     if isinstance(source, Refusal):
-        return Submission(student, refusals=(source,))
-    if language.name not in admitted:
-        return Submission(student, refusals=(Refusal("language", name),))
-    return Submission(student, (source,), {path.name: data}, language=language)
+        return Submission(student, files=files, refusals=(source,))
+    return Submission(student, (source,), files, written_in=language.name)
 
 
-def files_of(path: Path) -> list[Path]:
-    return list(islice(_walk(path), MAX_FILES + 1)) if path.is_dir() else [path]
+def _read_folder(root: Entry, student: str, admitted: Collection[str]) -> Submission:
+    found = dict(islice(_unpacked(root), MAX_FILES + 1))
+    if len(found) > MAX_FILES:
+        raise _Refused("too-many-files", root.name, MAX_FILES)
+    unread = [SetAside(name, "litter") for name, each in found.items() if each.fault == "litter"]
+    found = {n: each for n, each in found.items() if not each.children and each.fault != "litter"}
+    language = _language(found, admitted)
+    if language.name not in admitted and any(map(languages.of_file, found)):
+        raise _Refused("language", root.name)
 
-
-def _read_folder(root: Path, student: str, admitted: Collection[str]) -> Submission:
-    def refuse(cause: str, limit: int = 0) -> Submission:
-        return Submission(student, refusals=(Refusal(cause, student, limit),), is_folder=True)
-
-    paths = files_of(root)
-    if len(paths) > MAX_FILES:
-        return refuse("too-many-files", MAX_FILES)
-    language = _language(paths, admitted)
-    if language.name not in admitted and any(map(_is_code, paths)):
-        return refuse("language")
-
-    def is_source(path: Path) -> bool:
-        is_header = path.suffix.lower() in language.headers
-        is_generated = language.toolchain and _GENERATED.search(path.relative_to(root).as_posix())
-        return (is_header or languages.of_file(path.name) is language) and not is_generated
+    def is_source(name: str) -> bool:
+        is_own = name.lower().endswith(language.headers) or languages.of_file(name) is language
+        return is_own and not (language.toolchain and _GENERATED.search(name))
 
     files: dict[str, bytes] = {}
     read: list[Source | Refusal] = []
     room = MAX_FOLDER_BYTES
     # Code comes first, so that a large video beside it is what gets left out.
-    for path in sorted(paths, key=lambda path: not is_source(path)):
-        name = path.relative_to(root).as_posix()
-        if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
-            read.append(Refusal("link", _readable(name)))
-        elif not os.path.isfile(path):
-            continue
-        elif (size := path.stat().st_size) <= min(room, MAX_FILE_BYTES):
-            room -= size
-            files[name] = _read(path)
-            if is_source(path):
-                read.append(_source(_readable(name), files[name]))
-        elif is_source(path):
-            read.append(Refusal("too-large", _readable(name), MAX_FILE_BYTES // 1024))
+    for name in sorted(found, key=lambda name: not is_source(name)):
+        entry = found[name]
+        if entry.fault in ("link", "archive"):
+            read.append(Refusal(entry.fault, name))
+        elif not entry.fault and entry.size <= min(room, MAX_FILE_BYTES):
+            room -= entry.size
+            files[name] = _read(name, entry)
+            read += [_source(name, files[name])] if is_source(name) else []
+        elif is_source(name) and not entry.fault:
+            read.append(Refusal("too-large", name, MAX_FILE_BYTES // 1024))
+        if not is_source(name):
+            unread.append(
+                SetAside(name, "other-language" if languages.of_file(name) else "not-code")
+            )
     sources = tuple(item for item in read if isinstance(item, Source))
     refusals = tuple(item for item in read if isinstance(item, Refusal))
     if sum(len(source.text) for source in sources) > MAX_SOURCE_BYTES:
-        return refuse("too-large", MAX_SOURCE_BYTES // 1024)
+        raise _Refused("too-large", root.name, MAX_SOURCE_BYTES // 1024)
     if not read:
-        return refuse("no-code" if paths else "empty")
-    return Submission(student, sources, files, refusals, True, language)
+        refusals = (
+            Refusal("no-code", ", ".join([*found][:3])) if found else Refusal("empty", root.name),
+        )
+    unread += [SetAside(each.file, "unreadable") for each in refusals if sources]
+    return Submission(student, sources, files, refusals, True, language.name, unread=tuple(unread))
 
 
-def _language(paths: Sequence[Path], admitted: Collection[str]) -> Language:
+def _unpacked(root: Entry) -> Iterator[tuple[str, Entry]]:
+    """Everything in a folder, with each archive in it opened where it lies."""
+    waiting = [("", root if root.children else folder_of("", [root]), 0)]
+    expanded = 0
+    for prefix, folder, nesting in waiting:
+        for path, entry in walk(folder):
+            name = prefix + path
+            if entry.fault == "escapes":
+                raise _Refused("escapes", name.replace("／", "/").replace("//", "/"))
+            if entry.children or entry.fault or not _ARCHIVE.search(name):
+                yield name, entry
+                continue
+            from grader.submission import archive
+
+            try:
+                if entry.size > archive.MAX_BYTES or nesting >= _MAX_NESTING:
+                    raise Unreadable("expands", archive.MAX_BYTES // 2**20)
+                inside, size = archive.opened(name, entry.read(), archive.MAX_BYTES - expanded)
+            except Unreadable as error:
+                if error.cause != "archive":
+                    raise _Refused(error.cause, name, error.limit) from None
+                yield name, entry._replace(fault="archive")
+                continue
+            expanded += size
+            waiting.append(("" if entry is root else f"{name}/", inside, nesting + 1))
+
+
+def _read(name: str, entry: Entry) -> bytes:
+    try:
+        return entry.read()
+    except Unreadable as error:
+        raise _Refused(error.cause, name) from None
+
+
+def _language(files: Mapping[str, Entry], admitted: Collection[str]) -> Language:
     """A folder may also hold a script that tests the solver, or a page that shows it."""
 
-    def merit(path: Path) -> tuple[bool, bool, bool, int]:
-        language = languages.of_file(path.name)
+    def merit(path: str) -> tuple[bool, bool, bool, int]:
+        language, name = languages.of_file(path), files[path].name.lower()
         assert language
-        is_named = bool(re.search("(?i)han[oi]|tower|main|program|solution", path.name))
-        size = path.lstat().st_size
-        return language.name in admitted, "test" not in path.name.lower(), is_named, size
+        is_named = bool(re.search("han[oi]|tower|main|program|solution", name))
+        return language.name in admitted, "test" not in name, is_named, files[path].size
 
-    best = max(filter(_is_code, paths), key=merit, default=None)
-    return (languages.of_file(best.name) if best else None) or languages.PYTHON
+    best = max(filter(languages.of_file, files), key=merit, default="")
+    return languages.of_file(best) or languages.PYTHON
 
 
 def _source(name: str, data: bytes) -> Source | Refusal:
-    if len(data) > MAX_FILE_BYTES:
-        return Refusal("too-large", name, MAX_FILE_BYTES // 1024)
-    code = None if data.startswith(_DOCUMENTS) else text.decode(data)
+    is_document = data.startswith(_DOCUMENTS) or name.lower().endswith((".html", ".htm"))
+    code = None if is_document else text.decode(data)
     if code is None:
         return Refusal("binary", name)
     source = Source(name, code)
@@ -146,39 +173,3 @@ def _source(name: str, data: bytes) -> Source | Refusal:
     if max(map(len, source.text.split("\n"))) > MAX_LINE_LENGTH:
         return Refusal("long-line", name, MAX_LINE_LENGTH)
     return source
-
-
-def _read(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1)
-
-
-def _walk(root: Path) -> Iterator[Path]:
-    folders = [root]
-    for folder in folders:
-        for entry in _entries(folder):
-            yield Path(entry.path)
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(Path(entry.path))
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
-        return sorted((e for e in entries if not _is_litter(e)), key=lambda e: e.name)
-
-
-def _is_litter(entry: os.DirEntry[str]) -> bool:
-    if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER:
-        return True
-    # A virtual environment, under any name, but not a student's folder that also holds code.
-    is_venv = entry.is_dir(follow_symlinks=False) and os.path.exists(f"{entry.path}/pyvenv.cfg")
-    return is_venv and not any(_is_code(path) for path in Path(entry.path).iterdir())
-
-
-def _is_code(path: Path) -> bool:
-    return languages.of_file(path.name) is not None
-
-
-def _readable(name: str) -> str:
-    """A name from an old zip may not be UTF-8."""
-    return text.decode_line(os.fsencode(name))

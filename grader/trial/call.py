@@ -40,6 +40,7 @@ class Call(Struct, frozen=True):
     size_name: str | None = None
     stdin: str = ""  # templates, for a whole program
     argv: tuple[str, ...] = ()
+    begins_in_main: bool = False
 
     @property
     def name(self) -> str:
@@ -82,6 +83,7 @@ def invocation(
         as_one_line=case.task in ("nth-move", "position"),
         stdin=_fed(call.stdin, call, case),
         argv=[_fed(each, call, case) for each in call.argv],
+        begins_in_main=call.begins_in_main,
         trace=trace,
         depth=depth,
     )

@@ -127,6 +127,8 @@ def graded(
 
 
 def _with_route(finding: Finding, call: Call) -> Finding:
+    if finding.code == "no-moves" and call.route == "mutated":
+        return structs.replace(finding, cause="unchanged")
     if finding.code != "no-moves" or finding.cause:
         return finding
     return structs.replace(finding, cause="" if call.route == "printed" else "not-printed")

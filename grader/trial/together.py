@@ -23,7 +23,11 @@ def run_together(sandbox: Sandbox, exercise: Exercise, call: Call) -> dict[int, 
     """By the index of each case that this could settle."""
     small = [pair for pair in enumerate(exercise.cases) if pair[1].work <= _SMALL_MOVES]
     built = call.program.built
-    if not (built.toolchain.chains_calls if built else is_self_contained(call.program)):
+    if not (
+        built.toolchain.chains_calls and not call.begins_in_main
+        if built
+        else is_self_contained(call.program)
+    ):
         return {}
     # Such code can change nothing around it, but `str.format` lets it look at the other calls.
     visible, hidden = ([pair for pair in small if pair[1].hidden is kind] for kind in (False, True))

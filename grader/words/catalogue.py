@@ -25,6 +25,7 @@ class Words(Formatter):
         path = Path(__file__).with_name(f"{language.replace('-', '_')}.po")
         source = polib.pofile(str(path), encoding="utf-8")
         self._messages = gettext.GNUTranslations(io.BytesIO(source.to_binary()))
+        self._keys = [entry.msgid for entry in source]
         self._filled = lru_cache(maxsize=4096)(self._fill)  # a class says much the same things
 
     def __call__(self, key: str, /, **values: Hashable) -> str:
@@ -32,6 +33,9 @@ class Words(Formatter):
 
     def _fill(self, key: str, *values: tuple[str, Hashable]) -> str:
         return self.vformat(self._messages.gettext(key), (), dict(values))
+
+    def codes(self, kind: str) -> list[str]:
+        return [key.partition(".")[2] for key in self._keys if key.startswith(f"{kind}.")]
 
     def has(self, key: str) -> bool:
         return self._messages.gettext(key) != key

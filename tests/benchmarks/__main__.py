@@ -1,6 +1,7 @@
 """Run every benchmark, or those that are named: `make bench ONLY=whole_class`."""
 
 import json
+import shutil
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,18 @@ def whole_class(scratch):
     print(f"  grader, 10 cases, a fork for each: {forked:.2f} s ({forked / other:.2f} times)")
 
 
+def regrading(scratch):
+    folder, out = solvers.write_class(scratch / "class", 1000), scratch / "out"
+    command = (GRADER, "grade", folder, "-e", "classic", "--jobs", 2, "--out", out)
+
+    def first():
+        shutil.rmtree(out, ignore_errors=True)
+        run(*command)
+
+    whole, again = side_by_side(first, lambda: run(*command), rounds=1)
+    print(f"1,000 solvers: {whole:.1f} s, and {again:.2f} s to regrade ({again / whole:.2f} times)")
+
+
 def twenty_disks(scratch):
     (scratch / "hanoi.py").write_text(solvers.solver(0) + 'hanoi(20, "A", "B", "C")\n')
     check = (GRADER, "check", scratch / "hanoi.py", "-e", exercise(scratch, 20))
@@ -74,7 +87,15 @@ def confinement(scratch):
     print(f"Confinement: {confined:.2f} s with, {bare:.2f} s without ({confined / bare - 1:+.0%})")
 
 
-BENCHMARKS = [whole_class, confinement, twenty_disks, compiled_class, twenty_four_disks, diagnosis]
+BENCHMARKS = [
+    whole_class,
+    confinement,
+    regrading,
+    twenty_disks,
+    compiled_class,
+    twenty_four_disks,
+    diagnosis,
+]
 
 if __name__ == "__main__":
     for benchmark in BENCHMARKS:

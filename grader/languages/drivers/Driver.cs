@@ -15,7 +15,7 @@ namespace HanoiGrader
         const char Comma = '\u001f';
         static string[] words;
         static StreamWriter output, records;
-        static int place, room, steps;
+        static int place, room, steps, awaited = -1;
         static bool tracing, ended, returned;
         static readonly List<object> stacks = new List<object>(), logs = new List<object>();
         static string seen = "";
@@ -25,7 +25,6 @@ namespace HanoiGrader
             words = given;
             steps = int.Parse(words[2]);
             room = int.Parse(words[3]);
-            tracing = Asks('t');
             var utf8 = new UTF8Encoding(false);
             Console.SetOut(output = new StreamWriter(Console.OpenStandardOutput(), utf8, 1 << 14));
             records = new StreamWriter(Console.OpenStandardError(), utf8, 1 << 14);
@@ -37,7 +36,21 @@ namespace HanoiGrader
 
         static void Run()
         {
-            try { Call(); returned = true; }
+            try
+            {
+                if (Asks('b') && awaited < 0)
+                {
+                    awaited = int.Parse(words[words.Length - 1]);
+                    Call(words[words.Length - 2], new[] { words[4] }, true);
+                    return;
+                }
+                var given = new string[words.Length - 7];
+                Array.Copy(words, 7, given, 0, given.Length);
+                awaited = -1;
+                tracing = Asks('t');
+                Call(words[0], given, Asks('w'));
+                returned = true;
+            }
             catch (Exception error)
             {
                 error = error.GetBaseException();
@@ -45,10 +58,18 @@ namespace HanoiGrader
             }
         }
 
-        static void Call()
+        // What Main would have flushed, or printed, had it gone on.
+        static object[] Kept(string target)
         {
-            string[] target = words[0].Split('/'), given = new string[words.Length - 7];
-            Array.Copy(words, 7, given, 0, given.Length);
+            FieldInfo[] fields = typeof(Hg).Assembly.GetType(target.Split('/')[0]).GetFields((Own | BindingFlags.Static) ^ BindingFlags.Instance);
+            object[] values = Array.ConvertAll(fields, field => field.GetValue(null));
+            foreach (object value in values) if (value is TextWriter) ((TextWriter) value).Flush();
+            return values;
+        }
+
+        static void Call(string named, string[] given, bool isMain)
+        {
+            string[] target = named.Split('/');
             Type owner = typeof(Hg).Assembly.GetType(target[0], true);
             foreach (MethodInfo method in owner.GetMethods(Own | BindingFlags.Static | BindingFlags.DeclaredOnly))
             {
@@ -56,11 +77,15 @@ namespace HanoiGrader
                 if (method.Name != target[1] || wanted.Length != int.Parse(target[2])) continue;
                 var values = new object[wanted.Length];
                 for (int i = 0; i < values.Length; i++)
-                    values[i] = Asks('w') ? given : Read(given[i], wanted[i].ParameterType);
+                    values[i] = isMain ? given : Read(given[i], wanted[i].ParameterType);
                 object self = method.IsStatic ? null : Make(owner);
+                if (!isMain) foreach (object value in Kept(named))
+                    if (value is StringBuilder || value is IList && ((IList) value).Count == 0) logs.Add(value);
                 Look();
                 object answer = method.Invoke(self, values);
                 if (answer is System.Threading.Tasks.Task) { ((System.Threading.Tasks.Task) answer).Wait(); answer = null; }
+                if (isMain) return;
+                Kept(named);
                 Look();
                 if (Asks('r')) Answer("value", answer);
                 else if (answer is IEnumerator) foreach (object item in Items(answer) ?? new object[0]) { }
@@ -123,6 +148,13 @@ namespace HanoiGrader
 
         public static bool Enter(int index)
         {
+            if (index == awaited)
+            {
+                Kept(words[0]);
+                output.Write("\u001eset up\u001d");
+                Run();
+                End("", "");
+            }
             if (--room < 0) End("RecursionError", "");
             if (tracing) output.Write("\u001e>" + index + "\u001d");
             return tracing;

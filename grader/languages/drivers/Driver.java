@@ -9,7 +9,7 @@ import java.util.*;
 public class Hg extends Thread {
     static String[] words;
     static PrintStream out, records;
-    static int place, room, steps;
+    static int place, room, steps, awaited = -1;
     static boolean tracing, returned;
     static List<Object> stacks = new ArrayList<>(), logs = new ArrayList<>();
     static String seen = "";
@@ -24,7 +24,6 @@ public class Hg extends Thread {
         words = given;
         steps = Integer.parseInt(words[2]);
         room = Integer.parseInt(words[3]);
-        tracing = asks('t');
         System.setOut(out = buffered(FileDescriptor.out));
         records = buffered(FileDescriptor.err);
         Runtime.getRuntime().addShutdownHook(new Hg(true));
@@ -34,16 +33,23 @@ public class Hg extends Thread {
     public void run() {
         if (isExit) end(returned ? "" : "SystemExit", "");
         try {
-            call();
+            if (asks('b')) {
+                awaited = Integer.parseInt(words[words.length - 1]);
+                call(words[words.length - 2], new String[] {words[4]}, true);
+            } else begin();
             returned = true; // threads that it started may still have work to do
         } catch (Throwable error) {
-            while (error.getCause() != null && error.getMessage() == null) error = error.getCause();
-            String name = error.getClass().getSimpleName(), text = error.getMessage();
-            if (error instanceof StackOverflowError) name = "RecursionError";
-            if (error instanceof OutOfMemoryError) name = "MemoryError";
-            if (name.equals("NoSuchElementException") && asks('w') && fromScanner(error)) name = "EOFError";
-            end(name, text == null ? "" : text);
+            fail(error);
         }
+    }
+
+    static void fail(Throwable error) {
+        while (error.getCause() != null && error.getMessage() == null) error = error.getCause();
+        String name = error.getClass().getSimpleName(), text = error.getMessage();
+        if (error instanceof StackOverflowError) name = "RecursionError";
+        if (error instanceof OutOfMemoryError) name = "MemoryError";
+        if (name.equals("NoSuchElementException") && asks('w') && fromScanner(error)) name = "EOFError";
+        end(name, text == null ? "" : text);
     }
 
     static boolean fromScanner(Throwable error) {
@@ -51,18 +57,38 @@ public class Hg extends Thread {
         return calls.length > 0 && calls[0].getClassName().equals("java.util.Scanner");
     }
 
-    static void call() throws Exception {
-        String[] target = words[0].split("/"), given = Arrays.copyOfRange(words, 7, words.length);
+    static void begin() throws Exception {
+        tracing = asks('t');
+        call(words[0], Arrays.copyOfRange(words, 7, words.length), asks('w'));
+    }
+
+    /** What `main` would have flushed, or printed, had it gone on. */
+    static List<Object> kept(String target) throws Exception {
+        List<Object> values = new ArrayList<>();
+        for (Field field : Class.forName(target.split("/")[0]).getDeclaredFields()) {
+            field.setAccessible(true);
+            if (Modifier.isStatic(field.getModifiers())) values.add(field.get(null));
+        }
+        for (Object value : values) if (value instanceof Flushable) ((Flushable) value).flush();
+        return values;
+    }
+
+    static void call(String named, String[] given, boolean isMain) throws Exception {
+        String[] target = named.split("/");
         Class<?> owner = Class.forName(target[0]);
         for (Method method : owner.getDeclaredMethods()) {
             Type[] types = method.getGenericParameterTypes();
             if (!method.getName().equals(target[1]) || types.length != Integer.parseInt(target[2])) continue;
             Object[] values = new Object[types.length];
-            for (int i = 0; i < values.length; i++) values[i] = asks('w') ? given : read(given[i], types[i]);
+            for (int i = 0; i < values.length; i++) values[i] = isMain ? given : read(given[i], types[i]);
             method.setAccessible(true);
             Object self = Modifier.isStatic(method.getModifiers()) ? null : make(owner);
+            if (!isMain) for (Object value : kept(named))
+                if (value instanceof StringBuilder || value instanceof List && ((List<?>) value).isEmpty()) logs.add(value);
             look();
             Object answer = method.invoke(self, values);
+            if (isMain) return;
+            kept(named);
             look();
             if (asks('r')) answer("value", answer);
             if (asks('c')) for (Object log : logs) answer("logged", log);
@@ -132,6 +158,15 @@ public class Hg extends Thread {
     }
 
     public static boolean enter(int index) {
+        if (index == awaited) try {
+            awaited = -1;
+            kept(words[0]);
+            out.print("\036set up\035");
+            begin();
+            end("", "");
+        } catch (Throwable error) {
+            fail(error);
+        }
         if (--room < 0) end("RecursionError", "");
         if (tracing) out.print("\036>" + index + "\035");
         return tracing;

@@ -4,8 +4,9 @@ const fs = require("fs"), Module = require("module"), path = require("path");
 
 const [target, mode, steps, depth, size, , , ...given] = process.argv.slice(2);
 const [index, ...file] = target.split("/");
-const tracing = mode.includes("t"), stacks = [], logs = [], waiting = ["", "", ""];
+const stacks = [], logs = [], waiting = ["", "", ""];
 let place = 0, room = Number(depth), left = Number(steps), seen = "", ended = false, input;
+let isLoading = !mode.includes("w"), tracing = mode.includes("t") && !isLoading;
 
 function flush(pipe) {
   const data = Buffer.from(waiting[pipe]);
@@ -20,6 +21,7 @@ function flush(pipe) {
 }
 
 function write(pipe, text) {
+  if (pipe === 1 && isLoading) return;
   if ((waiting[pipe] += text).length > 16384) flush(pipe);
 }
 
@@ -74,7 +76,10 @@ function look() {
 }
 
 async function call([owner, named]) {
+  isLoading = false;
+  tracing = mode.includes("t");
   const values = given.map(read);
+  if (owner?.name === named) [owner, named] = [null, owner]; // module.exports = function hanoi
   const self = typeof owner === "function" && !owner[named] ? new owner(Number(size)) : owner;
   look();
   const result = await (owner ? self[named](...values) : named(...values));
@@ -93,8 +98,6 @@ globalThis.hanoiGrader = {
       return isDemo ? undefined : make();
     } catch {
       return undefined;
-    } finally {
-      waiting[1] = "";
     }
   },
   at(where) {

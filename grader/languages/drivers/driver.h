@@ -31,7 +31,7 @@ typedef unsigned long long hg_unsigned;
 #define HG_CALLER(name) void name(hg_int hg_target, hg_word *hg_given)
 HG_CALLER(hg_call_0);
 HG_CALLER(hg_no_call);
-extern int hg_place, hg_room, hg_careful, hg_size, hg_count;
+extern int hg_place, hg_room, hg_careful, hg_size, hg_size_of_argv;
 extern hg_word hg_floor;
 hg_wide hg_number(hg_word word);
 char hg_char(hg_word word);
@@ -54,7 +54,7 @@ static inline __attribute__((always_inline)) void hg_leave(char *frame) {
     for (hg_word hg_item = hg_first(word); hg_item && hg_i < 255; hg_item = hg_next(hg_item)) \
     { use; hg_i++; } }
 #define HG_SHOW(value) hg_put(value); hg_raw("\037")
-#define HG_RUN_MAIN ((hg_int (*)(hg_int, hg_word *)) main)(hg_count + 1, hg_given - 1)
+#define HG_RUN_MAIN ((hg_int (*)(hg_int, hg_word *)) main)(hg_size_of_argv, hg_given - 1)
 
 #ifdef __cplusplus
 #define HG_HAS_LISTS 1
@@ -66,8 +66,12 @@ template <class T, class F> auto hg_items(const T &list, F use, hg_rank<2>)
     -> decltype(void(list.begin())) { for (const auto &item : list) use(item); }
 template <class T, class F> auto hg_items(const T &stack, F use, hg_rank<1>)
     -> decltype(void(stack.c.begin())) { for (const auto &item : stack.c) use(item); }
-template <class T, class F> auto hg_items(const T &pair, F use, hg_rank<1>)
-    -> decltype(void(pair.second)) { use(pair.first); use(pair.second); }
+/* A struct's members cannot be listed, so a move is known by their usual names. */
+#define HG_PAIR(one, other) template <class T, class F> auto hg_items(const T &pair, F use, \
+    hg_rank<1>) -> decltype(void(pair.one), void(pair.other)) { use(pair.one); use(pair.other); }
+HG_PAIR(first, second) HG_PAIR(from, to) HG_PAIR(start, end) HG_PAIR(a, b) HG_PAIR(x, y)
+HG_PAIR(src, dst) HG_PAIR(src, dest) HG_PAIR(fromPeg, toPeg) HG_PAIR(from_peg, to_peg)
+HG_PAIR(source, target) HG_PAIR(source, dest) HG_PAIR(source, destination)
 struct hg_field { template <class T> void operator()(const T &item) { HG_SHOW(item); } };
 template <class T> auto hg_put(const T &text, hg_rank<2>) -> decltype(hg_put_text(text.c_str())) {
     hg_put_text(text.c_str());
@@ -85,7 +89,7 @@ template <class T> void hg_put(const T &value, hg_rank<0>) {
     else if constexpr (std::is_integral<T>::value || std::is_enum<T>::value)
         hg_put_number((hg_wide) value);
     else if constexpr (std::is_convertible<T, hg_words>::value) hg_put_text(value);
-    else hg_put_text("?");
+    else hg_put_text("<a struct whose members are not called from and to>");
 }
 template <class T> void hg_put(const T &value) { hg_put(value, hg_rank<2>()); }
 struct hg_record {
@@ -132,9 +136,10 @@ void hg_exit(int) HG_NAMED(_exit);
 void *hg_signal(int, void (*)(int)) HG_NAMED(signal);
 
 enum { HG_TARGET = 1, HG_MODE, HG_STEPS, HG_DEPTH, HG_SIZE, HG_INPUT, HG_COUNT, HG_GIVEN };
-int hg_place, hg_room = 1 << 30, hg_careful, hg_size, hg_count;
+int hg_place, hg_room = 1 << 30, hg_careful, hg_size, hg_size_of_argv;
 hg_word hg_floor;
-static hg_word *hg_argv;
+static hg_word *hg_argv, hg_arguments[64];
+static int hg_count, hg_awaited = -1;
 static int hg_steps, hg_tracing, hg_used, hg_lists, hg_returned, hg_seen_size, hg_ended;
 static char hg_said[1 << 16], hg_seen[1 << 12];
 static struct { void *list; char tag; void (*say)(void *, hg_words); } hg_list[16];
@@ -233,8 +238,21 @@ void hg_step(void) {
     if (hg_tracing) hg_mark('@', hg_place);
     if (HG_HAS_LISTS && hg_lists) hg_look();
 }
+static void hg_begin(void) {
+    hg_tracing = hg_asks('t'), hg_careful = hg_tracing || hg_steps;
+    hg_size_of_argv = hg_count + 1, *hg_arguments = *hg_argv;
+    for (int i = 0; i < hg_count && i < 62; i++) hg_arguments[i + 1] = hg_argv[HG_GIVEN + i];
+    hg_call_0(hg_digits(hg_argv[HG_TARGET]), hg_arguments + 1);
+    hg_returned = 1;
+}
 int hg_entering(int index) {
     char here;
+    if (index == hg_awaited) {
+        hg_awaited = -1;
+        hg_flush(); hg_printf("\036set up\035"); hg_fflush(0);
+        hg_begin();
+        hg_end("", "", 0);
+    }
     if (hg_room < 0 || &here < hg_floor) hg_end("RecursionError", "", 1);
     if (hg_tracing) { hg_mark('>', index); hg_open("arguments"); }
     return hg_tracing;
@@ -290,7 +308,6 @@ int main(int count, hg_word *words) {
     hg_argv = words, hg_floor = &here - 7000000;
     hg_steps = hg_digits(words[HG_STEPS]), hg_room = hg_digits(words[HG_DEPTH]);
     hg_size = hg_digits(words[HG_SIZE]), hg_count = hg_digits(words[HG_COUNT]);
-    hg_tracing = hg_asks('t'), hg_careful = hg_tracing || hg_steps;
     hg_signal(4, hg_fault), hg_signal(6, hg_fault), hg_signal(8, hg_fault), hg_signal(11, hg_fault);
 #ifdef __cplusplus
     std::set_terminate([] {
@@ -301,11 +318,11 @@ int main(int count, hg_word *words) {
         hg_end("exception", "", 0);
     });
 #endif
-    static hg_word given[64];
-    *given = *words;
-    for (int i = 0; i < hg_count && i < 62; i++) given[i + 1] = words[HG_GIVEN + i];
-    hg_call_0(hg_digits(words[HG_TARGET]), given + 1);
-    hg_returned = 1;
+    if (hg_asks('b')) {
+        hg_awaited = hg_digits(words[HG_GIVEN + hg_count - 1]), hg_careful = 1;
+        hg_size_of_argv = 2, hg_arguments[0] = *words, hg_arguments[1] = words[HG_SIZE];
+        hg_call_0(hg_digits(words[HG_GIVEN + hg_count - 2]), hg_arguments + 1);
+    } else hg_begin();
     return 0;
 }
 #endif

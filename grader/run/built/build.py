@@ -55,7 +55,7 @@ def verify(sandbox: Sandbox, language: Language) -> None:
     toolchain, tool = _toolchain(language)
     if tool in _working:
         return
-    sample = Submission("", (Source(*toolchain.smoke),), language=language)
+    sample = Submission("", (Source(*toolchain.smoke),), written_in=language.name)
     files = _read(sample.sources, toolchain)
     plan = toolchain.plan(tool, [Unit(files[0].name, files[0].hooked, _own(files[0]))], 256)
     said = _compile(sandbox, sample, tool, plan)

@@ -1,4 +1,4 @@
-"""Calling built code through its driver.
+r"""Calling built code through its driver.
 
 A driver is given these words: its name for the function; a mode; the most steps (0 for any number);
 the most nested calls; the number of disks; standard input; a count; and that many arguments. One
@@ -8,6 +8,9 @@ The mode's letters ask for: w, the whole program; r, what is returned; m, the st
 change; c, the lists that were filled; t, a trace (see `marks`); s, `END_OF_CALL` after the output.
 An argument starts with n (number), s (text), u (left out), or for a list l, k (a stack to watch) or
 g (one to fill); each item of a list is an argument followed by \x1f.
+
+With the letter b, the last two arguments are its name for `main` and the function's index. `main`
+runs until it first enters the function. The driver then prints `_SET_UP`, and makes its own call.
 
 It answers in records: `value`, `logged`, `stacks` and `arguments`, which hold values; and
 `stop`, with an error's name and text and the latest place. In a value, \2 and \3 enclose a list,
@@ -35,6 +38,7 @@ Value = str | list["Value"]
 
 LINES = 1_000_000  # a place is a file's number times this, plus a line
 
+_SET_UP = b"\x1eset up\x1d"
 _MOST_NESTED_CALLS = 20_000
 _ROUTES = {"value": "returned", "logged": "collected"}
 _TOKEN = re.compile("[\2\3\x1f]|[^\2\3\x1f]+")
@@ -49,7 +53,11 @@ def run(
     steps: int | None = None,
 ) -> tuple[L, Outcome]:
     """A process may end after any call, and then the later ones have not been made."""
-    made = invocations if built.toolchain.chains_calls else invocations[:1]
+    made = (
+        invocations
+        if built.toolchain.chains_calls and not invocations[0].begins_in_main
+        else invocations[:1]
+    )
     # Deep enough for a call a move, and reached before an endless recursion floods the output.
     depth = min(limits.output_lines // 4, _MOST_NESTED_CALLS)
     is_shared = bool(steps) or len(invocations) > 1
@@ -118,6 +126,9 @@ def _words(
             _argument(placed[index] if index < len(placed) else named.get(each.name), each, call)
             for index, each in enumerate(function.parameters)
         ]
+        if call.begins_in_main:
+            mode += "b"
+            given += [built.toolchain.target(built.main, built.entry), str(function.index)]
     target = built.toolchain.target(function, function.file if function else built.entry)
     numbers = [steps or 0, call.depth or depth, call.size]
     stdin = call.stdin if is_whole else f"{call.size}\n"
@@ -150,8 +161,12 @@ class _Translator(Generic[L]):
         self.listener, self._built, self._calls = listener, built, list(calls)
         self._is_first = True
         self._answer: list[Value] = []
+        self._mains: bytes | None = b"" if calls[0].begins_in_main else None  # its latest output
 
     def printed(self, data: bytes) -> None:
+        if self._mains is not None:
+            before, found, data = (self._mains + data).partition(_SET_UP)
+            self._mains = None if found else before[-len(_SET_UP) :]
         self.listener.printed(data.removeprefix(codecs.BOM_UTF8) if self._is_first else data)
         self._is_first = False
 

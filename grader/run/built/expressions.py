@@ -159,6 +159,13 @@ class Expressions:
             return self._member(inner)
         if kind in ("conditional_expression", "ternary_expression") and len(inner) == 3:
             return ast.IfExp(*map(self.value, inner))
+        if kind == "assignment_expression" and self.text(field(node, "operator")) in ("", "="):
+            target = self.target(inner[0])
+            return (
+                ast.NamedExpr(target, self.value(inner[-1]))
+                if isinstance(target, ast.Name)
+                else None
+            )
         if kind == "yield_expression" and inner:
             is_many = any(each.type == "*" for each in node.children)
             return (ast.YieldFrom if is_many else ast.Yield)(self.value(inner[0]))

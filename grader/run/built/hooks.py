@@ -9,6 +9,7 @@ from grader.languages.model import Hooks
 from grader.languages.syntax import descendants, field, parts, text_of
 from grader.run.built.calls import LINES
 from grader.run.built.outline import FUNCTIONS, Outlined
+from grader.run.python.program import PREPARES
 
 BLOCKS = ("compound_statement", "block", "statement_block", "constructor_body")
 _CASES = ("case_statement", "switch_block_statement_group", "switch_section", "switch_case")
@@ -85,19 +86,23 @@ def _is_directive(node: Node) -> bool:
 def _top_level(root: Node, data: bytes, names: set[str], hooks: Hooks) -> Iterator[Wrap]:
     assert hooks.statement
 
-    def calls(node: Node) -> list[str]:
-        found = (each for each in descendants(node, FUNCTIONS) if each.type in _CALLS)
-        return [text_of(field(each, "function"), data).rpartition(".")[2] for each in found]
+    def is_demo(node: Node, skipping: frozenset[str]) -> int:
+        words = {
+            text_of(each, data) for each in descendants(node, skipping) if "identifier" in each.type
+        }
+        has_call = any(each.type in _CALLS for each in descendants(node, FUNCTIONS))
+        return int(has_call and any(not PREPARES.match(word) for word in words & {*names, "exit"}))
 
     for node in parts(root):
         if node.type.endswith("_statement") and not node.type.startswith(("import", "export")):
-            if calls(node) or "expression" not in node.type:
-                yield node.start_byte, hooks.statement[0], node.end_byte, hooks.statement[1]
+            if not _is_directive(node):
+                opener = hooks.statement[0].format(is_demo(node, frozenset()))
+                yield node.start_byte, opener, node.end_byte, hooks.statement[1]
             continue
         for each in parts(node) if node.type.endswith("_declaration") else ():
             value = field(each, "value") if each.type == "variable_declarator" else None
             if value and value.type not in FUNCTIONS and "await" not in text_of(value, data):
-                opener = hooks.value[0].format(int(bool(names & set(calls(value)))))
+                opener = hooks.value[0].format(is_demo(value, FUNCTIONS))
                 yield value.start_byte, opener, value.end_byte, hooks.value[1]
 
 

@@ -122,6 +122,8 @@ def _function(
     is_lambda = node.type == "lambda_expression"
     own = None if is_lambda else field(node, "name") or declared_name(declarator)
     *path, name = re.split(r"\s*(?:::|\.)\s*", where.bound_to or text_of(own, data))
+    if name == "exports" and own:
+        path, name = [*path, name], text_of(own, data)
     path = [each for each in path if each != "prototype"]
     is_space = bool(declarator and path and path[-1] not in classes)
     given = [listed] if listed and "identifier" in listed.type else parts(listed)

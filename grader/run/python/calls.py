@@ -26,6 +26,7 @@ class Invocation(Struct, frozen=True):
     top_first: bool = False
     stdin: str = ""  # for a whole program
     argv: Sequence[str] = ()
+    begins_in_main: bool = False  # in a built language, so that it can set things up
     as_one_line: bool = False  # what it returns is one value, and not a list of them
     trace: Sequence[str] = ()  # in a trial, what to record: calls, lines, arguments, items
     depth: int | None = None  # in a trial, a lower recursion limit

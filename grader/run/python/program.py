@@ -24,7 +24,7 @@ _SETTINGS = {
     *("setrecursionlimit", "stack_size", "setrlimit", "set_int_max_str_digits", "reconfigure"),
     *("basicConfig", "addHandler", "setLevel", "seed"),
 }
-_PREPARES = re.compile(r"init|set_?up|reset|fill|build|create|prepare|config", re.IGNORECASE)
+PREPARES = re.compile(r"init|set_?up|reset|fill|build|create|prepare|config", re.IGNORECASE)
 _BELOW_PRINT = {"os", "buffer", "ctypes", "open", "fdopen", "__stdout__", "TextIOWrapper"}
 
 
@@ -193,5 +193,5 @@ def _prepares(statement: Statement) -> bool:
         isinstance(node, ast.Expr)
         and isinstance(node.value, ast.Call)
         and isinstance(node.value.func, ast.Name)
-        and bool(_PREPARES.match(node.value.func.id))
+        and bool(PREPARES.match(node.value.func.id))
     )

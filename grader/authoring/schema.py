@@ -1,0 +1,50 @@
+"""The exercise format as a JSON Schema, made from the types that read it."""
+
+import msgspec
+
+from grader.exercise.spec import ExerciseSpec
+from grader.lang import LANGUAGES
+from grader.languages import BY_NAME
+
+FILE = "exercise.schema.json"
+
+# What an editor shows beside a key.
+_DESCRIPTIONS = {
+    "task": "What is asked for: the moves, their count, move k, or the position after k moves.",
+    "pegs": "The labels. Numbers are passed as numbers.",
+    "rules": "Which moves are allowed: a name, or a list of [from, to] pairs.",
+    "start": "Each disk's peg, the smallest disk first; or tower, or random.",
+    "goal": "Each disk's peg, the smallest disk first; or tower, or random.",
+    "copies": "2 doubles every disk.",
+    "first_disk": "The number of the smallest disk.",
+    "arguments": "In order. List spare once for each spare peg.",
+    "stdin": "Run a whole program, and feed it this, as in {disks}.",
+    "argv": "Run a whole program with these arguments.",
+    "move": "One line, with {from} and {to}, and perhaps {disk} and {step}.",
+    "before": "Lines that must come first. They may hold {count} and {disks}.",
+    "after": "Lines that must come last. They may hold {count} and {disks}.",
+    "ignore": "Lines to pass over, in which * stands for any text.",
+    "header": "Allow one header row before the moves.",
+    "strict": "Do not forgive trailing spaces, CRLF or blank lines.",
+    "moves_up_to": "Above this many disks, ask only for the count.",
+    "disks": "A number, a range such as 1..10, or a list of either.",
+    "hidden": "Students see only the outcome and the points.",
+    "budget": "Any legal solution within this many moves passes.",
+    "seconds": "Processor time for one case.",
+    "hints": "How much of a diagnosis students see.",
+    "lang": "The language of the messages.",
+    "languages": "The programming languages that are admitted.",
+}
+
+
+def schema() -> bytes:
+    made = msgspec.json.schema(ExerciseSpec)
+    for kind in made["$defs"].values():
+        for key, described in kind["properties"].items():
+            described |= {"description": _DESCRIPTIONS[key]} if key in _DESCRIPTIONS else {}
+    top = made["$defs"]["ExerciseSpec"]["properties"]
+    # Offered, and not enforced: other spellings are accepted too.
+    top["lang"]["examples"] = [*LANGUAGES]
+    top["languages"]["anyOf"][0]["items"]["examples"] = [*BY_NAME]
+    made = {"$schema": "https://json-schema.org/draft/2020-12/schema", **made}
+    return msgspec.json.format(msgspec.json.encode(made), indent=1) + b"\n"

@@ -1,0 +1,128 @@
+"""What a report folder remembers from one run to the next.
+
+Each student's result is a file of its own, written whole as soon as it is known. So whatever ends a
+run, finished work is kept, and a file that is damaged costs only the time to grade one student.
+"""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from grader._version import __version__
+from grader.exercise.model import Exercise
+from grader.languages import BY_NAME
+from grader.report import files
+from grader.result import Number, Result
+from grader.submission.model import Submission
+
+T = TypeVar("T")
+
+FOLDER = ".cache"
+_LAST_RUN = ".last-run.json"
+
+
+class Kept(Struct, frozen=True):
+    key: str
+    page: str  # a digest of the page that was written
+    result: msgspec.Raw
+
+
+class LastRun(Struct, frozen=True):
+    """The last that finished. Unlike the cache, this cannot be worked out again."""
+
+    version: int = 1
+    scores: dict[str, Number | None] = {}
+    submissions: dict[str, str] = {}
+    overrides_file: str | None = None
+    # For each student: a digest of the override, and of the submission that it was written for.
+    overridden: dict[str, tuple[str, str]] = {}
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+class Cache:
+    def __init__(self, out: Path, exercise: Exercise) -> None:
+        self._folder = out / FOLDER
+        self._setting = digest(f"{_grader()} {exercise!r}".encode(errors="replace"))
+
+    def key(self, submission: Submission) -> str:
+        """Of all that a grade depends on."""
+        files = {name: digest(data) for name, data in submission.files.items()}
+        facts = submission.student, files, submission.refusals, submission.is_folder
+        text = f"{self._setting} {_toolchain(submission.language.name)} {facts!r}"
+        return digest(text.encode(errors="replace"))
+
+    def find(self, student: str, key: str) -> tuple[Kept, Result] | None:
+        with suppress(OSError, msgspec.DecodeError):
+            seal, _, data = self._path(student).read_bytes().partition(b"\n")
+            if (
+                seal == digest(data).encode()
+                and (kept := msgspec.json.decode(data, type=Kept)).key == key
+            ):
+                return kept, msgspec.json.decode(kept.result, type=Result)
+        return None
+
+    def keep(self, student: str, kept: Kept) -> None:
+        data = msgspec.json.encode(kept)
+        files.write(self._path(student), digest(data).encode() + b"\n" + data)
+
+    def result_json(self, student: str) -> bytes:
+        data = self._path(student).read_bytes().partition(b"\n")[2]
+        return bytes(msgspec.json.decode(data, type=Kept).result)
+
+    def open(self) -> None:
+        if not self._folder.is_dir():
+            self._folder.unlink(missing_ok=True)
+            self._folder.mkdir()
+
+    def forget_all_but(self, students: Iterable[str]) -> None:
+        wanted = set(map(self._path, students))
+        for path in self._folder.glob("*.result"):
+            if path not in wanted:
+                path.unlink()
+
+    def _path(self, student: str) -> Path:
+        return self._folder / f"{digest(student.encode(errors='replace'))}.result"
+
+
+def last_run(out: Path) -> LastRun | None:
+    """None if it is damaged."""
+    try:
+        return msgspec.json.decode((out / _LAST_RUN).read_bytes(), type=LastRun)
+    except (FileNotFoundError, NotADirectoryError):
+        return LastRun()
+    except (OSError, msgspec.DecodeError, UnicodeError):
+        return None
+
+
+def remember(out: Path, run: LastRun) -> None:
+    files.write(out / _LAST_RUN, msgspec.json.encode(run))
+
+
+@cache
+def _grader() -> str:
+    """Its code as well as its number, since a checkout changes without a new one."""
+    found = hashlib.sha256(f"{__version__} {sys.version}".encode())
+    for folder, inner, names in os.walk(Path(__file__).parents[1]):
+        inner[:] = sorted(set(inner) - {"__pycache__"})
+        for name in sorted(names):
+            found.update(Path(folder, name).read_bytes())
+    return found.hexdigest()
+
+
+@cache
+def _toolchain(language: str) -> str:
+    toolchain = BY_NAME[language].toolchain
+    tool = toolchain.find() if toolchain else None
+    states = [(path, os.stat(path)) for path in (tool.programs if tool else ())]
+    return repr([(path, state.st_size, state.st_mtime_ns) for path, state in states])

@@ -1,0 +1,116 @@
+"""Grading the students whose work has changed, and writing each one's page."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from grader import grading
+from grader.classroom import marking, processes, threads
+from grader.classroom.marking import Done, Job
+from grader.classroom.memory import Cache, Kept, LastRun, digest
+from grader.classroom.register import Register
+from grader.course.overrides import Terms, settled
+from grader.exercise.model import Exercise
+from grader.report import files, html, overview
+from grader.report.overview import Row
+from grader.result import Result
+from grader.run.sandbox import forks
+from grader.submission.hand_in import HandIn
+from grader.submission.model import SetAside
+from grader.submission.read import read_submission
+
+
+class Settings(NamedTuple):
+    exercise: Exercise
+    out: Path
+    language: str
+    workers: int
+    is_fresh: bool = False
+
+
+class Sitting:
+    def __init__(self, settings: Settings, register: Register, last: LastRun) -> None:
+        self._settings, self._register, self._last = settings, register, last
+        self.cache = Cache(settings.out, settings.exercise)
+        self.pages = files.page_names(each.student for each in register.download.hand_ins)
+        self.rows: dict[str, Row] = {}
+        self.set_aside: list[SetAside] = list(register.download.set_aside)
+        self.overridden: dict[str, tuple[str, str]] = {}
+        self.graded = 0
+        self._keys: dict[str, str] = {}
+
+    def run(self, on_done: Callable[[], None]) -> None:
+        self.cache.open()
+        jobs = self._jobs(on_done)
+        if (first := next(jobs, None)) is None:
+            return
+        with closing(self._pool(chain([first], jobs))) as finished:
+            for row, page, json in finished:
+                # An error is kept under no key, and so is always tried again.
+                key = self._keys[row.student] * (row.status != "error")
+                self.cache.keep(row.student, Kept(key, digest(page), msgspec.Raw(json)))
+                files.write(self._settings.out / self.pages[row.student], page)
+                self.rows[row.student] = row
+                on_done()
+
+    def _pool(self, jobs: Iterator[Job]) -> Generator[Done, None, None]:
+        exercise, language = self._settings.exercise, self._settings.language
+        workers = min(self._settings.workers, len(self.pages) - len(self.rows))
+        work = partial(marking.mark, exercise, language)
+        html.warm_up()
+        if forks():
+            return processes.run(work, jobs, workers, partial(marking.lost, exercise, language))
+        return threads.run(work, jobs, workers)
+
+    def _jobs(self, on_done: Callable[[], None]) -> Iterator[Job]:
+        """One at a time, so that memory does not grow with the class."""
+        for hand_in in self._register.download.hand_ins:
+            if job := self._job(hand_in):
+                yield job
+            else:
+                on_done()
+
+    def _job(self, hand_in: HandIn) -> Job | None:
+        student, exercise = hand_in.student, self._settings.exercise
+        try:
+            submission = read_submission(hand_in.entry, student, exercise.languages)
+        except Exception as error:
+            self._keys[student] = ""
+            failure = grading.failure(exercise, student, error)
+            return Job(
+                student, failure, self._terms(student, self._last.submissions.get(student, ""))
+            )
+        self.set_aside += [each._replace(student=student) for each in submission.unread]
+        terms = self._terms(student, submission.digest)
+        key = self._keys[student] = self.cache.key(submission)
+        found = None if self._settings.is_fresh else self.cache.find(student, key)
+        if not found:
+            self.graded += 1
+            return Job(student, submission, terms)
+        if not self._is_shown(*found, terms):
+            return Job(student, found[1], terms)
+        self.rows[student] = overview.row(found[1])
+        return None
+
+    def _is_shown(self, kept: Kept, result: Result, terms: Terms) -> bool:
+        if settled(result, terms) == result and result.lang == self._settings.language:
+            with suppress(OSError):
+                page = self._settings.out / self.pages[result.student]
+                return digest(page.read_bytes()) == kept.page
+        return False
+
+    def _terms(self, student: str, submission: str) -> Terms:
+        overrides = self._register.overrides
+        own = overrides.by_student.get(student)
+        if own:
+            # A new override was written from the last run's report, whatever has come since.
+            seen = own.digest, self._last.submissions.get(student) or submission
+            before = self._last.overridden.get(student, seen)
+            self.overridden[student] = before if before[0] == own.digest else seen
+        is_stale = bool(own) and self.overridden[student][1] != submission
+        return Terms(self._register.lateness[student], own, is_stale, overrides.by_diagnosis)

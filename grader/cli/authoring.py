@@ -1,0 +1,64 @@
+"""`grader new`, `grader schema` and `grader validate`."""
+
+from pathlib import Path
+
+import click
+
+from grader.errors import PathError
+from grader.text import printable
+
+
+@click.command()
+@click.argument("file", default="exercise.yaml", type=click.Path(dir_okay=False, path_type=Path))
+def new(file: Path) -> None:
+    """Write a short exercise to start from, and the schema that lets an editor complete it."""
+    from grader import authoring
+    from grader.authoring import schema
+    from grader.package.saving import save
+
+    file = file if file.suffix else file.with_suffix(".yaml")
+    if file.exists():
+        raise PathError(f"{file}: this already exists.\n  Choose another name.")
+    draft = Path(authoring.__file__).with_name("new.yaml").read_bytes()
+    save(file.parent, {file.name: draft, schema.FILE: schema.schema()}, replaces=True)
+    click.echo(printable(f"Wrote {file}. Edit it, and then: grader validate {file} YOUR_SOLUTION"))
+
+
+@click.command("schema")
+def print_schema() -> None:
+    """Print the JSON Schema of an exercise."""
+    from grader.authoring.schema import schema
+
+    click.echo(schema(), nl=False)
+
+
+@click.command()
+@click.argument("exercise")
+@click.argument("solutions", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def validate(exercise: str, solutions: tuple[Path, ...]) -> None:
+    """Check an exercise, your own solutions to it, and which mistakes its cases would miss."""
+    from grader import api
+    from grader.authoring.gaps import gaps
+    from grader.exercise.load import load_exercise
+
+    loaded = load_exercise(exercise)
+    hidden = sum(case.hidden for case in loaded.cases)
+    facts = f"{len(loaded.cases)} cases ({hidden} hidden), {loaded.max_score:g} points"
+    click.echo(printable(f"✓ {exercise} is valid: {facts}."))
+    statuses = set()
+    for path in solutions:
+        result = api.grade(path, loaded, lang="en")
+        statuses.add(result.status)
+        score = "not graded" if result.score is None else f"{result.score} / {result.max_score}"
+        click.echo(printable(f"{'✓' if result.status == 'passed' else '✗'} {path}: {score}"))
+        for finding in result.findings[:3]:
+            click.echo(printable(f"    {'In a hidden case: ' * finding.hidden}{finding.message}"))
+    missed = list(gaps(loaded))
+    click.echo(
+        "These mistakes would pass every case:"
+        if missed
+        else "✓ Its cases catch every known mistake."
+    )
+    for mistake, remedy in missed:
+        click.echo(f"  - {mistake}. Add {remedy}.")
+    raise click.exceptions.Exit(3 if "error" in statuses else int("failed" in statuses))

@@ -1,0 +1,1 @@
+"""What an instructor knows and a download does not: the roster, lateness and overrides."""

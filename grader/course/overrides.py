@@ -1,0 +1,136 @@
+"""The instructor's own scores and comments, and the final score."""
+
+import hashlib
+import re
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, structs
+
+from grader.course import sheet
+from grader.course.matching import Directory
+from grader.course.roster import Student
+from grader.errors import PathError
+from grader.exercise import typed
+from grader.exercise.fault import suggest
+from grader.exercise.load import parse_yaml, read_yaml
+from grader.result import Lateness, Override, Result, shown
+
+_COLUMNS = ("student", "diagnosis", "score", "comment")
+
+
+class Entry(Struct, frozen=True, forbid_unknown_fields=True):
+    student: str | int | None = None
+    diagnosis: str | None = None
+    score: float | None = None
+    comment: str = ""
+
+    @property
+    def digest(self) -> str:
+        """Changes when the instructor edits it, and so has looked again."""
+        return hashlib.sha256(repr((self.score, self.comment)).encode()).hexdigest()[:12]
+
+
+class _Spec(Struct, frozen=True, forbid_unknown_fields=True):
+    version: Literal[1] = 1
+    overrides: tuple[Entry, ...] | None = None
+
+
+class Overrides(NamedTuple):
+    by_student: Mapping[str | Student, Entry] = {}
+    by_diagnosis: Mapping[str, Entry] = {}
+
+
+class Terms(NamedTuple):
+    """All that turns one student's automatic score into the final one."""
+
+    lateness: Lateness | None = None
+    own: Entry | None = None
+    is_stale: bool = False
+    by_diagnosis: Mapping[str, Entry] = {}
+
+
+def read(
+    path: Path, directory: Directory, diagnoses: Collection[str], total: Fraction
+) -> Overrides:
+    found: dict[bool, dict[str | Student, Entry]] = {True: {}, False: {}}
+    for where, entry in (
+        _from_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else _from_table(path)
+    ):
+        if (entry.student is None) == (entry.diagnosis is None):
+            raise PathError(f"{where}: name either a student or a diagnosis.")
+        if entry.score is None and not entry.comment.strip():
+            raise PathError(f"{where}: give a score, a comment or both.")
+        if entry.score is not None and not 0 <= entry.score <= total:
+            raise PathError(
+                f"{where}: the score {entry.score:g} is not between 0 and {shown(total)}."
+            )
+        if entry.diagnosis and entry.diagnosis not in diagnoses:
+            advice = suggest(entry.diagnosis, diagnoses)
+            raise PathError(f"{where}: there is no diagnosis {entry.diagnosis!r}.\n  {advice}")
+        key = entry.diagnosis or directory.find(str(entry.student).strip(), where)
+        if key in found[not entry.diagnosis]:
+            raise PathError(
+                f"{where}: {entry.diagnosis or entry.student!r} is overridden twice.\n  Keep one."
+            )
+        found[not entry.diagnosis][key] = entry
+    return Overrides(found[True], {str(key): entry for key, entry in found[False].items()})
+
+
+def settled(result: Result, terms: Terms) -> Result:
+    """Lateness first, and then overrides: the student's own outranks the diagnosis's."""
+    shared = terms.by_diagnosis.get(result.diagnosis.code) if result.diagnosis else None
+    entries = [each for each in (terms.own, shared) if each]
+    score = next(
+        (shown(Fraction(str(each.score))) for each in entries if each.score is not None), None
+    )
+    comments = tuple(each.comment.strip() for each in entries if each.comment.strip())
+    final = result.score
+    if final is not None and terms.lateness:
+        final = shown(Fraction(str(final)) * (100 - Fraction(str(terms.lateness.percent))) / 100)
+    return structs.replace(
+        result,
+        final_score=final if final is None or score is None else score,
+        lateness=terms.lateness,
+        override=Override(score, comments, terms.is_stale) if entries else None,
+    )
+
+
+def _from_yaml(path: Path) -> Sequence[tuple[str, Entry]]:
+    source = read_yaml(path, "overrides file", 2**20)
+    if not re.search(r"(?m)^\s*[^#\s]", source):
+        return []
+
+    def make(data: object) -> _Spec:
+        return typed.to_spec({"overrides": data} if isinstance(data, list) else data, _Spec)
+
+    entries = parse_yaml(source, path, make).overrides or ()
+    return [(f"{path}: override {number}", each) for number, each in enumerate(entries, 1)]
+
+
+def _from_table(path: Path) -> Sequence[tuple[str, Entry]]:
+    wanted = "Use the columns student, diagnosis, score and comment; or name a YAML file .yaml."
+    table = sheet.read(path, _COLUMNS.__contains__, wanted)
+    titles = [sheet.plain(title) for title in table.header]
+    if odd := [
+        own
+        for own, t in zip(table.header, titles, strict=True)
+        if t not in _COLUMNS or titles.count(t) > 1
+    ]:
+        raise PathError(f"{path}: the column {odd[0]!r} is unknown or repeated.\n  {wanted}")
+    entries = []
+    for number, row in zip(table.numbers, table.rows, strict=True):
+        cells = {title: cell.strip() for title, cell in zip(titles, row, strict=True)}
+        score = cells.get("score", "")
+        if score and not re.fullmatch(r"-?\d+([.,]\d\d?)?", score):
+            raise PathError(f"{path}:{number}: the score {score!r} is not a number such as 87.5.")
+        entry = Entry(
+            cells.get("student") or None,
+            cells.get("diagnosis") or None,
+            float(score.replace(",", ".")) if score else None,
+            cells.get("comment", ""),
+        )
+        entries.append((f"{path}:{number}", entry))
+    return entries

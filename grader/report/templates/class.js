@@ -1,0 +1,43 @@
+"use strict";
+const PAGE = 300;
+const [search, kind, count, more] = ["search", "kind", "count", "more"].map((id) => document.getElementById(id));
+const body = document.querySelector("#students tbody"), heads = [...document.querySelectorAll("#students thead th")];
+const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
+const rows = [...body.rows].map((element) => ({
+  element,
+  kinds: element.dataset.kinds.split(" "),
+  text: `${element.textContent} ${decodeURIComponent(element.querySelector("a").getAttribute("href").slice(9, -5))}`.toLowerCase(),
+  keys: [...element.cells].map((cell, column) => (column === 1 ? Number(element.dataset.score) : cell.textContent.trim())),
+}));
+
+function show(most = PAGE) {
+  const words = search.value.toLowerCase().split(/\s+/);
+  const kept = rows.filter((row) => (!kind.value || row.kinds.includes(kind.value)) && words.every((word) => row.text.includes(word)));
+  body.replaceChildren(...kept.slice(0, most).map((row) => row.element));
+  count.value = `${kept.length} / ${rows.length}`;
+  more.hidden = kept.length <= most;
+}
+
+heads.forEach((head, column) =>
+  head.addEventListener("click", () => {
+    const sign = head.ariaSort === "ascending" ? -1 : 1;
+    heads.forEach((each) => (each.ariaSort = null));
+    head.ariaSort = sign > 0 ? "ascending" : "descending";
+    const compare = column === 1 ? (a, b) => a - b : collator.compare;
+    rows.sort((a, b) => sign * compare(a.keys[column], b.keys[column]));
+    show();
+  }),
+);
+for (const button of document.querySelectorAll("[data-mistake]")) {
+  button.addEventListener("click", () => {
+    search.value = "";
+    kind.value = button.dataset.mistake;
+    show();
+    kind.focus();
+  });
+}
+search.addEventListener("input", () => show());
+kind.addEventListener("change", () => show());
+more.addEventListener("click", () => show(body.rows.length + PAGE));
+show();
+body.className = "paged";
