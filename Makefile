@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-windows lint bench
+.PHONY: demo test test-packages test-windows lint bench
 
 demo: $(VENV)/.with-test
 	$(BIN)/grader grade submissions/classic -e classic --out reports
 
 test: $(VENV)/.with-test
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto -m 'not installs'
+
+test-packages: $(VENV)/.with-test
+	$(BIN)/python -m pytest -n auto -m installs
 
 test-windows: $(VENV)/.with-test
 	PATH="$(abspath $(BIN)):$$PATH" sh tests/under-wine.sh $(ONLY)

@@ -5,14 +5,17 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
-from grader.errors import PathError
+from msgspec import structs
+
+from grader.errors import GraderError, PathError
 from grader.exercise.load import load_exercise
 from grader.exercise.model import Exercise
-from grader.grading import grade_path
+from grader.grading import failure, grade_path, missing
+from grader.lang import language_for
 from grader.report.view import student_view
 from grader.result import Result
 from grader.run.sandbox import Sandbox
-from grader.submission.entry import named
+from grader.submission.entry import named, readable
 from grader.words.catalogue import words_for
 from grader.words.findings import worded
 
@@ -35,6 +38,20 @@ def grade(
     with closing(Sandbox()) as sandbox:
         result = grade_path(sandbox, exercise, Path(path), named(Path(path)).stem)
     return worded(result, words)
+
+
+def ungraded(path: Path, exercise: str, lang: str | None, error: Exception) -> Result:
+    """Not public. A result for work that `grade` raised an error over."""
+    try:
+        loaded = load_exercise(exercise)
+    except GraderError:
+        loaded = structs.replace(
+            load_exercise("practice"), name=Path(exercise).stem, title=Path(exercise).stem
+        )
+    is_missing = isinstance(error, PathError) and not os.path.exists(path)
+    name = readable(path.name)
+    result = missing(loaded, name) if is_missing else failure(loaded, name, error)
+    return worded(result, words_for(language_for(lang or "") or loaded.lang))
 
 
 def render_report(result: Result, format: Literal["html", "text", "json"] = "html") -> str:

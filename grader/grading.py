@@ -7,7 +7,7 @@ from msgspec import structs
 
 from grader.discover import account, obstacle, ranking
 from grader.discover.search import Found, Search
-from grader.errors import HostError
+from grader.errors import GraderError, HostError
 from grader.exercise.model import Exercise
 from grader.explain.feedback import Feedback, feedback, located
 from grader.judge.score import Graded, tally
@@ -46,10 +46,16 @@ def grade_submission(sandbox: Sandbox, exercise: Exercise, submission: Submissio
 
 
 def failure(exercise: Exercise, student: str, error: BaseException) -> Result:
-    reason = str(error) if isinstance(error, HostError) else f"{type(error).__name__}: {error}"
-    finding = Finding("grader-error", values={"error": reason.encode(errors="replace").decode()})
+    reason = str(error) if isinstance(error, GraderError) else f"{type(error).__name__}: {error}"
+    finding = Finding(
+        "grader-error", values={"error": " ".join(reason.encode(errors="replace").decode().split())}
+    )
     result = _result(exercise, student, {}, [finding])
     return structs.replace(result, status="error", score=None, final_score=None)
+
+
+def missing(exercise: Exercise, name: str) -> Result:
+    return _result(exercise, name, {}, [Finding("bad-file", cause="missing", file=name)])
 
 
 def _grade(sandbox: Sandbox, exercise: Exercise, submission: Submission) -> Result:

@@ -113,3 +113,8 @@ def visible(text: str) -> str:
 
 def _named(character: str) -> str:
     return _DRAWN.get(character) or f"‹U+{ord(character):04X}›"
+
+
+def inert(text: str) -> str:
+    """Text in which GitHub Actions finds no command. It looks past invisible characters."""
+    return re.sub(r"(?m)^(\W*?):(?=:)", r"\1: ", text).replace("##[", "## [")

@@ -88,6 +88,7 @@ def results_in(out):
 def english():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LANGUAGE", "en")
+        patch.delenv("GITHUB_ACTIONS", raising=False)
         patch.setenv("PYTHONIOENCODING", "utf-8")
         yield
 

@@ -115,3 +115,8 @@ def test_starter_code_compiles_and_is_called_as_asked(grade, name, language):
         0,
         ["wrong-answer" if name == "nth-move" else "no-moves"],
     )
+
+
+def test_a_handout_with_one_starter_filled_in_is_graded_by_that_one(grade):
+    files = handout(grader.load_exercise("classic"), bundled()["classic"], words_in("en"))
+    assert grade(files | {"hanoi.py": CORRECT}).score == 100

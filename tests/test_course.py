@@ -339,6 +339,7 @@ def test_an_override_for_a_diagnosis_that_nobody_has(desk):
         ([], {"policy": "due: 2026-03-01 23:59 EST"}, "may mean several time zones"),
         ([], {"policy": POLICY.replace("New_York", "NewYork")}, "Did you mean 'America/New_York'?"),
         ([], {"policy": POLICY + "extensions: {nobody: 2026-03-04}"}, "'nobody' matches nobody"),
+        ([], {"policy": POLICY + "extensions: {412: 2025-03-04}"}, "before the due date"),
         ([], {"policy": POLICY + "extensions: {412: [1]}"}, "extensions"),
         (
             ["--column", "Hanoy"],
@@ -367,3 +368,54 @@ def test_bad_input_is_named_before_anything_is_graded(desk, more, files, message
 
 def test_a_damaged_download(desk):
     assert "the zip file is damaged" in desk.refusal(zipped(downloads.CANVAS)[:200])
+
+
+@pytest.mark.parametrize(
+    ("files", "cells"),
+    [
+        (["1002_Sample One_hanoi.py"], ["", "", ""]),
+        (["1001示例二作业.py"], ["", "", ""]),
+        (["1001_1002.py"], ["", "", ""]),
+        (
+            ["one_1001_20260301_hanoi.py", "hw1_示例二.py", "83_Sample Three.py"],
+            ["100", "100", "100"],
+        ),
+        (["1001_a.py", "1001_a.pdf"], ["100", "", ""]),
+    ],
+)
+def test_every_id_and_name_in_a_files_name_must_agree(desk, files, cells):
+    roster = "ID,Name\n1001,Sample One\n1002,示例二\n83,Sample Three\n"
+    desk.grade(dict.fromkeys(files, CORRECT), "--column", "H", roster=roster)
+    assert [row[2] for row in desk.table("gradebook.csv")[1:]] == cells
+
+
+def test_an_override_for_one_member_leaves_the_group_alone(desk):
+    people = "  - :name: Sample One\n    :sid: '001'\n  - :name: Sample Two\n    :sid: '002'\n"
+    files = {
+        "submission_1/hanoi.py": CORRECT,
+        "submission_metadata.yml": f"submission_1:\n  :submitters:\n{people}",
+    }
+    desk.grade(
+        files,
+        "--column",
+        "Hanoi",
+        roster=downloads.OWN_LIST,
+        overrides="- {student: 002, score: 0}",
+    )
+    assert [row[3] for row in desk.table("gradebook.csv")[1:3]] == ["100", "0"]
+
+
+def test_canvas_doubts_are_listed_and_the_policy_is_remembered(desk):
+    files = {
+        "onesample_412_1_part-1.py": CORRECT,
+        "onesample_412_2_part-2.py": WORDY,
+        "team_413_414_3_hanoi.py": CORRECT,
+        "threesample_LATE_414_4_a.py": CORRECT,
+    }
+    said = desk.grade(
+        {"submissions.zip": zipped(files)}, roster=downloads.CANVAS_EXPORT, policy=POLICY
+    )
+    assert "could each be the solver (1):\n  onesample_412" in said
+    assert "Not sure whose it is (1):\n  team_413" in said
+    desk.grade(files)
+    assert desk.scores()["threesample_414"] == 75

@@ -13,7 +13,6 @@ import pytest
 
 import grader
 from grader.exercise.load import bundled
-from grader.grading import grade_path
 from grader.run import macos
 from grader.run.sandbox import Sandbox
 from tests.conftest import CORRECT, ROOT, SMALL, cli, codes, exercise_from, results_in
@@ -223,7 +222,7 @@ def test_source_that_overwhelms_the_parser(grade, source):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making links needs a privilege")
-def test_a_link_is_never_followed_out_of_a_submission(sandbox, tmp_path):
+def test_a_link_is_never_followed_out_of_a_submission(tmp_path):
     (tmp_path / "model").mkdir()
     (tmp_path / "model/hanoi.py").write_text(CORRECT)
     for name in ("file", "folder", "inside"):
@@ -234,10 +233,15 @@ def test_a_link_is_never_followed_out_of_a_submission(sandbox, tmp_path):
     (tmp_path / "inside/draft.txt").write_text(CORRECT)
     (tmp_path / "inside/hanoi.py").symlink_to("draft.txt")
     os.mkfifo(tmp_path / "inside/pipe.py")
-    for name in ("lone.py", "file", "folder"):
-        result = grade_path(sandbox, exercise_from(SMALL), tmp_path / name, name)
-        assert (result.score, result.findings[0].cause, result.sources) == (0, "link", ())
-    assert grade_path(sandbox, exercise_from(SMALL), tmp_path / "inside", "inside").score == 100
+    cli("grade", tmp_path, "-e", "practice", "--out", tmp_path / "out")
+    results = results_in(tmp_path / "out")
+    for result in map(results.get, ("lone", "file", "folder")):
+        assert (result["score"], result["findings"][0]["cause"], result["sources"]) == (
+            0,
+            "link",
+            [],
+        )
+    assert results["inside"]["score"] == 100
 
 
 def test_each_result_records_its_protections(confined, grade):
@@ -288,7 +292,7 @@ def test_a_submission_that_kills_the_worker_costs_no_other_its_grade(confined, t
 def test_doctor_tries_each_protection(confined):
     healthy = cli("doctor")
     assert (healthy.returncode, healthy.stdout.count("  stopped")) == (0, 13)
-    assert "Python 3." in healthy.stdout
+    assert "Python     3." in healthy.stdout
     leaky = without("working landlock", "doctor")
     assert (leaky.returncode, leaky.stdout.count("NOT stopped")) == (3, 1)
     assert "did not hold: files" in leaky.stderr

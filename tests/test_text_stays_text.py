@@ -61,7 +61,7 @@ def test_in_pages_and_the_terminal(grade, source, exercise):
 def test_in_a_spreadsheet(name):
     row = overview.Row(name, "", "failed", 0, 100, {}, "crashed", name, False)
     cells = list(csv.reader(io.StringIO(tables.grades_csv([row]).decode("utf-8-sig"))))[1]
-    assert len(cells) == 8
+    assert len(cells) == 15
     assert not any(cell.lstrip().startswith(tuple("=+-@＝")) for cell in cells)
 
 

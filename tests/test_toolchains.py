@@ -61,7 +61,7 @@ def test_a_function_beside_its_own_main_is_called_and_followed(course):
     assert (first.line, replay.steps[0].line) == (PLAIN_LINES["first call"], PLAIN_LINES["move"])
 
 
-@pytest.mark.parametrize("sample", ["strings", "integers"])
+@pytest.mark.parametrize("sample", ["strings", "integers", "enum"])
 def test_any_kind_of_peg_in_any_kind_of_method(course, sample):
     assert_passes(course.grade(course[sample]))
 

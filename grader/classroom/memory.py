@@ -41,7 +41,7 @@ class LastRun(Struct, frozen=True):
     version: int = 1
     scores: dict[str, Number | None] = {}
     submissions: dict[str, str] = {}
-    overrides_file: str | None = None
+    files: dict[str, str] = {}  # its policy and overrides
     # For each student: a digest of the override, and of the submission that it was written for.
     overridden: dict[str, tuple[str, str]] = {}
 

@@ -1,5 +1,6 @@
 """Everything that is known of a class before any of it is graded, checked against itself."""
 
+import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from pathlib import Path
@@ -25,6 +26,8 @@ class Register:
         self, download: Download, inputs: Inputs, total: Fraction, diagnoses: Collection[str]
     ) -> None:
         self.download, self.inputs, self._total = download, inputs, total
+        if inputs.out_of and math.isnan(inputs.out_of):
+            raise GraderError("--out-of needs a number.")
         self.roster = roster.read(inputs.roster) if inputs.roster else None
         self.column = self.roster and gradebook.column(
             self.roster, inputs.column, inputs.out_of, total
@@ -65,11 +68,15 @@ class Register:
             student: scores[key] for key, own in self.matches.students.items() for student in own
         }
         for key, entry in self.overrides.by_student.items():
-            earned |= {key: entry.score} if isinstance(key, Student) else {}
+            earned |= (
+                {key: entry.score} if isinstance(key, Student) and entry.score is not None else {}
+            )
         shares, notices = {}, []
         for student, score in earned.items():
             if gradebook.is_excused(self.roster, self.column, student.row):
                 notices.append(Finding("excused", values={"student": student.label}))
             elif score is not None:
                 shares[student.row] = Fraction(str(score)) / self._total
+        if self.column.place == len(self.roster.sheet.header):
+            notices.append(Finding("new-column", values={"student": self.column.title}))
         return gradebook.written(self.roster, self.column, shares), notices

@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 from msgspec import structs
 
 from grader.classroom import memory
 from grader.classroom.register import Register
 from grader.classroom.sitting import Settings, Sitting
 from grader.errors import PathError
-from grader.report import files, html, overview, tables
+from grader.report import files, html, junit, overview, tables
 from grader.report.overview import Row
-from grader.result import Finding, Number
+from grader.result import Finding, Number, Result
 from grader.words.catalogue import words_in
 
 
@@ -59,9 +60,10 @@ def grade_class(settings: Settings, register: Register, on_done: Callable[[], No
                 files.write(out / "gradebook.csv", book)
                 notices += excused
             _write(settings, register, sitting, rows, notices)
-        overrides = os.path.abspath(given) if (given := register.inputs.overrides) else None
+        given = {"policy": register.inputs.policy, "overrides": register.inputs.overrides}
+        used = {option: os.path.abspath(path) for option, path in given.items() if path}
         submissions = {row.student: row.submission for row in rows}
-        memory.remember(out, memory.LastRun(1, scores, submissions, overrides, sitting.overridden))
+        memory.remember(out, memory.LastRun(1, scores, submissions, used, sitting.overridden))
         sitting.cache.forget_all_but(scores)
     changes = [
         Change(student, last.scores.get(student), scores.get(student))
@@ -92,6 +94,12 @@ def _write(
         for index, row in enumerate(rows):
             results.write((b",\n" if index else b"\n") + sitting.cache.result_json(row.student))
         results.write(b"\n]}\n")
+    if settings.junit:
+        whole = (
+            msgspec.json.decode(sitting.cache.result_json(r.student), type=Result) for r in rows
+        )
+        with files.replacing(settings.junit) as file:
+            file.writelines(junit.document(whole, words))
     files.write(out / "grades.csv", tables.grades_csv(rows))
     files.write(out / "not-graded.csv", tables.set_aside_csv(sitting.set_aside, words))
     page = html.class_page(settings.exercise.title, rows, words, notices, sitting.set_aside)

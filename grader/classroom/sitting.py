@@ -31,6 +31,7 @@ class Settings(NamedTuple):
     language: str
     workers: int
     is_fresh: bool = False
+    junit: Path | None = None
 
 
 class Sitting:

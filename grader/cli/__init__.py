@@ -10,8 +10,8 @@ import click
 
 from grader._version import __version__
 from grader.cli import authoring, check, doctor, exercises, grade, package
+from grader.cli.outputs import echo
 from grader.errors import GraderError, HostError
-from grader.text import printable
 
 _BAD_USAGE, _OUR_FAULT, _INTERRUPTED = 2, 3, 130
 
@@ -45,7 +45,7 @@ class _Commands(click.Group):
                 raise
             advice = "This is the grader's fault or this machine's. Set GRADER_DEBUG=1 for details."
             message, status = f"Error: {type(error).__name__}: {error}\n  {advice}", _OUR_FAULT
-        click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+        echo(message, err=True)
         raise click.exceptions.Exit(status)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from grader.cli.outputs import echo
 from grader.errors import PathError
 from grader.text import printable
 
@@ -50,7 +51,7 @@ def validate(exercise: str, solutions: tuple[Path, ...]) -> None:
         result = api.grade(path, loaded, lang="en")
         statuses.add(result.status)
         score = "not graded" if result.score is None else f"{result.score} / {result.max_score}"
-        click.echo(printable(f"{'✓' if result.status == 'passed' else '✗'} {path}: {score}"))
+        echo(printable(f"{'✓' if result.status == 'passed' else '✗'} {path}: {score}"))
         for finding in result.findings[:3]:
             click.echo(printable(f"    {'In a hidden case: ' * finding.hidden}{finding.message}"))
     missed = list(gaps(loaded))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli import doctor, options
+from grader.cli.outputs import echo
 from grader.errors import PathError
 from grader.text import printable
 
@@ -38,9 +39,14 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.FloatRange(0.01, 1e6),
     help="Scale the gradebook to this.  [default: the column's maximum]",
 )
-@click.option("--policy", type=_FILE, help="YAML: the due date, late penalty and extensions.")
+@click.option(
+    "--policy", type=_FILE, help="YAML: the due date and extensions.  [default: the last run's]"
+)
 @click.option(
     "--overrides", type=_FILE, help="Your own scores and comments.  [default: the last run's file]"
+)
+@click.option(
+    "--junit", type=click.Path(dir_okay=False, path_type=Path), help="Also write JUnit XML here."
 )
 @click.option("--fresh", is_flag=True, help="Grade everyone again, changed or not.")
 @click.option(
@@ -60,6 +66,7 @@ def grade(
     out_of: float | None,
     policy: Path | None,
     overrides: Path | None,
+    junit: Path | None,
     fresh: bool,
     jobs: int | None,
     lang: str | None,
@@ -75,31 +82,37 @@ def grade(
 
     loaded = load_exercise(exercise)
     words = words_for(lang or loaded.lang)
-    inputs = Inputs(roster, column, out_of, policy, overrides or _last_overrides(out))
-    own = [each for each in (Path(exercise), roster, policy, inputs.overrides) if each]
+    policy, overrides = (
+        policy or _remembered(out, "policy"),
+        overrides or _remembered(out, "overrides"),
+    )
+    inputs = Inputs(roster, column, out_of, policy, overrides)
+    own = [each for each in (Path(exercise), roster, policy, overrides) if each]
+    if junit and any(junit.resolve() == each.resolve() for each in (path, *own)):
+        raise PathError(f"{junit}: this would replace an input.\n  Choose another --junit file.")
     with opening(path, _own_files(path, out, own)) as download:
         register = Register(download, inputs, loaded.total, words.codes("diagnosis"))
         doctor.insist_or_warn(require_sandbox)
-        settings = Settings(loaded, out, words.language, jobs or _cores(), fresh)
+        settings = Settings(loaded, out, words.language, jobs or _cores(), fresh, junit)
         with _progress(len(download.hand_ins)) as advance:
             outcome = grade_class(settings, register, advance)
     for line in _summary(outcome, download.platform, out, words):
-        click.echo(printable(line))
+        echo(printable(line))
     raise click.exceptions.Exit(3 if any(row.status == "error" for row in outcome.rows) else 0)
 
 
-def _last_overrides(out: Path) -> Path | None:
-    """So that leaving out an option does not undo an afternoon's work."""
+def _remembered(out: Path, option: str) -> Path | None:
+    """So that leaving out an option does not undo a penalty, or an afternoon's work."""
     from grader.classroom.memory import last_run
 
     last = last_run(out)
-    if not (last and last.overrides_file):
+    if not (file := last and last.files.get(option)):
         return None
-    if not os.path.isfile(last.overrides_file):
-        advice = "Give --overrides its new place, or an empty YAML file to drop the overrides."
-        raise PathError(f"{last.overrides_file}: the last run's overrides are gone.\n  {advice}")
-    click.echo(printable(f"Using the last run's overrides: {last.overrides_file}"))
-    return Path(last.overrides_file)
+    if not os.path.isfile(file):
+        advice = f"Give --{option} its new place, or an empty YAML file to do without."
+        raise PathError(f"{file}: the last run's {option} file is gone.\n  {advice}")
+    echo(f"Using the last run's {option}: {file}")
+    return Path(file)
 
 
 def _own_files(path: Path, out: Path, inputs: list[Path]) -> Callable[[Path], bool]:

@@ -5,26 +5,58 @@ from pathlib import Path
 import click
 
 from grader.cli import options
+from grader.cli.outputs import echo
 from grader.errors import PathError
-from grader.text import printable
+
+_TARGETS = ["student", "github", "gitlab", "classroom50", "gradescope"]
 
 
 @click.command()
-@click.argument("target", type=click.Choice(["student"]))
+@click.argument("target", type=click.Choice(_TARGETS))
 @click.option("-e", "--exercise", required=True, help="A bundled name or a YAML file.")
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="A folder, or a .zip.")
+@click.option("--submission", default=".", help="The file or folder to grade.  [default: all]")
+@click.option("--git-url", help="Install the grader from here, instead of carrying it.")
+@click.option("--with-hidden", is_flag=True, help="Put hidden cases in a student's repository too.")
+@click.option(
+    "--minutes", default=10, show_default=True, type=click.IntRange(1, 360), help="The time limit."
+)
 @click.option("--force", is_flag=True, help="Replace files that are already there.")
 @options.lang
-def package(target: str, exercise: str, out: Path, force: bool, lang: str | None) -> None:
-    """Write the students' handout."""
+def package(
+    target: str,
+    exercise: str,
+    out: Path,
+    submission: str,
+    git_url: str | None,
+    with_hidden: bool,
+    minutes: int,
+    force: bool,
+    lang: str | None,
+) -> None:
+    """Write the students' handout, or an autograder for a platform."""
     from grader.exercise.load import load_exercise, locate
-    from grader.package.handout import handout
-    from grader.package.saving import save
+    from grader.package import autograding, handout, saving
     from grader.words.catalogue import words_for
 
     loaded, path = load_exercise(exercise), locate(exercise)
-    contents = handout(loaded, path, words_for(lang or loaded.lang))
+    words = words_for(lang or loaded.lang)
+    if target == "student":
+        contents = handout.handout(loaded, path, words)
+    else:
+        choices = autograding.Choices(submission, git_url, with_hidden, minutes)
+        contents = autograding.contents(target, loaded, path, words, choices)
+    if target == "gradescope" and out.suffix.lower() != ".zip":
+        out /= "autograder.zip"
     if any((out / name).exists() and path.samefile(out / name) for name in contents):
         raise PathError(f"{path}: the package would replace the exercise.\n  Choose another --out.")
-    save(out, contents, force)
-    click.echo(printable(f"Wrote {out}: {', '.join(contents)}"))
+    saving.save(out, contents, force)
+    echo(f"Wrote {out}: {', '.join(contents)}")
+    if not (platform := autograding.TARGETS.get(target)):
+        return
+    echo(platform.next_step)
+    if any(case.hidden for case in loaded.cases) and platform.is_students and not with_hidden:
+        echo("Students can read them, so the hidden cases are left out, and scores may differ from")
+        echo("yours. --with-hidden keeps them.")
+    if (slowest := autograding.slowest_minutes(loaded)) > minutes:
+        echo(f"Warning: a slow solver could take {slowest:.0f} minutes. Raise --minutes.", err=True)

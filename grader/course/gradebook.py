@@ -13,7 +13,8 @@ from grader.errors import PathError
 from grader.exercise.fault import suggest
 
 _DECORATION = re.compile(
-    r"\s*(\(\d+\)|\[.*\]\s*\|\s*\d+|\|\s*\d+|Points Grade.*)\s*$", re.IGNORECASE
+    r"\s*(\(\d+\)|\[.*\]\s*\|\s*\d+|\|\s*\d+|Points Grade.*|\(Real\))\s*$|^Assignment: ",
+    re.IGNORECASE,
 )
 _MAXIMUM = re.compile(r"(?:\[[^\]]*?:[^\]\d]*|MaxPoints:\s*)(\d[\d.,]*)", re.IGNORECASE)
 # An importer looks for these as they are written here.

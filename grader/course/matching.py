@@ -13,6 +13,10 @@ from grader.exercise.fault import suggest
 from grader.result import Finding
 from grader.submission.hand_in import Download, Person
 
+_DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|pptx?|xlsx?|md|png|jpe?g|gif|mp4)$")
+
+Candidates = tuple[list[object], bool]  # and whether a lone one can be trusted
+
 
 class Matches(NamedTuple):
     students: dict[str, list[Student]]  # by hand-in
@@ -83,8 +87,10 @@ def match(download: Download, roster: Roster | None, given: Mapping[str, str]) -
                     raise GraderError(
                         f"matches: {word!r} names {len(found)} students on the roster."
                     )
+            elif download.platform:
+                found, is_sure = _named_by_lms(person, index, has_ids, download.platform)
             else:
-                found, is_sure = _candidates(person, index, has_ids, bool(download.platform))
+                found, is_sure = _named_by_student(person, index, has_ids)
             students = [each for each in found if isinstance(each, Student)]
             if is_sure and len(students) == 1:
                 claims[students[0]] += [hand_in.student] * (
@@ -97,9 +103,11 @@ def match(download: Download, roster: Roster | None, given: Mapping[str, str]) -
                 "others": "; ".join(s.label for s in students[:5]),
             }
             notices.append(Finding("ambiguous" if students else "unmatched", values={**values}))
+    # A report may be handed in beside the code, under the same id.
+    code = {each.student for each in download.hand_ins if not _DOCUMENT.search(each.entry.name)}
     matched: dict[str, list[Student]] = defaultdict(list)
     for student, own in claims.items():
-        own = [each for each in own if each in given] or own
+        own = [each for each in own if each in given] or [e for e in own if e in code] or own
         if len(own) == 1:
             matched[own[0]].append(student)
         if len(own) > 1:
@@ -112,17 +120,45 @@ def match(download: Download, roster: Roster | None, given: Mapping[str, str]) -
     return Matches(dict(matched), absent, notices)
 
 
-def _candidates(
-    person: Person, index: _Index, has_ids: bool, is_lms: bool
-) -> tuple[list[object], bool]:
+def _named_by_lms(person: Person, index: _Index, has_ids: bool, platform: str) -> Candidates:
     by_id, by_name = index.by_id(person.ids) if has_ids else [], index.by_name(person.name)
-    if by_id and by_name and not set(by_id) & set(by_name):  # as when a file has a friend's id
+    if not by_id:  # an id that is on no row may be a namesake's, from another class
+        return by_name, not (has_ids and person.ids)
+    if by_name and not set(by_id) & set(by_name):
         return by_id + by_name, False
-    if by_id:
-        return [each for each in by_id if each in by_name] or by_id, True
-    # An id that is on no row may be mistyped, or a namesake's from another class.
-    has_own_id = len(person.ids) > (not is_lms)
-    return by_name, not (has_ids and has_own_id)
+    # Canvas names a group's file after the group, whose own number can pass for an id.
+    words = [plain(word) for each in by_id for word in _words(getattr(each, "name", ""))]
+    is_other = (
+        platform == "Canvas" and words and not any(w[:3] in plain(person.name) for w in words)
+    )
+    return [each for each in by_id if each in by_name] or by_id, not (is_other and person.name)
+
+
+def _named_by_student(person: Person, index: _Index, has_ids: bool) -> Candidates:
+    """A file's name may hold anything, so every id and name in it has to agree."""
+    words = _words(person.ids[0])
+    numbers = [word for word in words if word.isdigit()]
+    runs = [words[i:j] for i in range(len(words)) for j in range(i + 1, min(i + 5, len(words)) + 1)]
+    by_name = _together(index.by_name(" ".join(run)) for run in [*runs, [person.name]])
+    long = [number for number in numbers if len(number) > 2]
+    by_id = _together(index.by_id([each]) for each in [*person.ids, *long])
+    by_id = by_id or [each for each in index.by_id(numbers) if each in by_name]
+    if not by_id:  # an id that is on no row may be mistyped
+        return by_name, not (has_ids and long)
+    # Chinese has no spaces, so a name may lie inside a longer word. That can only raise a doubt.
+    inside = (w[i : i + n] for w in words if not w.isascii() for n in (2, 3) for i in range(len(w)))
+    by_name = _together([by_name, *map(index.by_name, inside)])
+    if by_name and not set(by_id) & set(by_name):
+        return by_id + by_name, False
+    return by_id, True
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", name))[:20]
+
+
+def _together(groups: Iterable[list[object]]) -> list[object]:
+    return list({each: None for group in groups for each in group})
 
 
 class Directory:
@@ -131,6 +167,11 @@ class Directory:
     def __init__(self, download: Download, matches: Matches) -> None:
         self._names = [each.student for each in download.hand_ins]
         self._exact = set(self._names)
+        self._groups = {
+            h.student: matches.students.get(h.student, [])
+            for h in download.hand_ins
+            if h.people[1:]
+        }
         self._index = _Index(
             [
                 *(
@@ -150,6 +191,19 @@ class Directory:
             else self._index.by_id([word]) or self._index.by_name(word)
         )
         return [each for each in found if isinstance(each, str | Student)]
+
+    def find_alone(self, word: str, where: str) -> str | Student:
+        """As `find`, but one member of a group does not stand for the rest."""
+        found = self.find(word, where)
+        if found == word or found not in self._groups:
+            return found
+        members = _Index((each, each.ids, each.name) for each in self._groups[str(found)])
+        for member in members.by_id([word]) or members.by_name(word):
+            assert isinstance(member, Student)
+            return member
+        raise GraderError(
+            f"{where}: {word!r} is in a group.\n  Name it as {found!r}, or give --roster."
+        )
 
     def find(self, word: str, where: str) -> str | Student:
         found = self.everyone(word)

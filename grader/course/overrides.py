@@ -11,11 +11,11 @@ from msgspec import Struct, structs
 
 from grader.course import sheet
 from grader.course.matching import Directory
-from grader.course.roster import Student
+from grader.course.roster import Student, is_title
 from grader.errors import PathError
 from grader.exercise import typed
 from grader.exercise.fault import suggest
-from grader.exercise.load import parse_yaml, read_yaml
+from grader.exercise.load import is_blank, parse_yaml, read_yaml
 from grader.result import Lateness, Override, Result, shown
 
 _COLUMNS = ("student", "diagnosis", "score", "comment")
@@ -70,7 +70,7 @@ def read(
         if entry.diagnosis and entry.diagnosis not in diagnoses:
             advice = suggest(entry.diagnosis, diagnoses)
             raise PathError(f"{where}: there is no diagnosis {entry.diagnosis!r}.\n  {advice}")
-        key = entry.diagnosis or directory.find(str(entry.student).strip(), where)
+        key = entry.diagnosis or directory.find_alone(str(entry.student).strip(), where)
         if key in found[not entry.diagnosis]:
             raise PathError(
                 f"{where}: {entry.diagnosis or entry.student!r} is overridden twice.\n  Keep one."
@@ -100,7 +100,7 @@ def settled(result: Result, terms: Terms) -> Result:
 
 def _from_yaml(path: Path) -> Sequence[tuple[str, Entry]]:
     source = read_yaml(path, "overrides file", 2**20)
-    if not re.search(r"(?m)^\s*[^#\s]", source):
+    if is_blank(source):
         return []
 
     def make(data: object) -> _Spec:
@@ -111,13 +111,13 @@ def _from_yaml(path: Path) -> Sequence[tuple[str, Entry]]:
 
 
 def _from_table(path: Path) -> Sequence[tuple[str, Entry]]:
-    wanted = "Use the columns student, diagnosis, score and comment; or name a YAML file .yaml."
+    wanted = "Use the columns student, diagnosis, score and comment. YAML's name must end in .yaml."
     table = sheet.read(path, _COLUMNS.__contains__, wanted)
     titles = [sheet.plain(title) for title in table.header]
     if odd := [
         own
         for own, t in zip(table.header, titles, strict=True)
-        if t not in _COLUMNS or titles.count(t) > 1
+        if not (t in _COLUMNS or is_title(t)) or titles.count(t) > 1
     ]:
         raise PathError(f"{path}: the column {odd[0]!r} is unknown or repeated.\n  {wanted}")
     entries = []

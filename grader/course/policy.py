@@ -1,6 +1,7 @@
 """The due date, and what lateness costs."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
@@ -17,12 +18,13 @@ from grader.course.matching import Directory, Matches
 from grader.errors import PathError
 from grader.exercise import typed
 from grader.exercise.fault import Fault, KeyPath, suggest
-from grader.exercise.load import parse_yaml, read_yaml
+from grader.exercise.load import is_blank, parse_yaml, read_yaml
 from grader.result import Lateness, Number
 from grader.submission.hand_in import HandIn
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 
+_GRANTED = r"Extension granted until: (.+?)(?: - |$)"
 _TIME_TITLES = (
     "submitted",
     "submittedat",
@@ -63,6 +65,8 @@ class Policy(NamedTuple):
 
 def read(path: Path) -> Policy:
     source = read_yaml(path, "policy", 2**20)
+    if is_blank(source):
+        return Policy()
     return parse_yaml(source, path, lambda data: _policy(path, typed.to_spec(data, _Spec)))
 
 
@@ -73,11 +77,11 @@ def lateness(
     matches: Matches,
     listed: roster.Roster | None,
 ) -> dict[str, Lateness | None]:
-    extended = {
-        directory.find(word, f"{policy.path}: extensions"): due
+    extended = _from_worksheet(matches, listed, "status", _GRANTED) | {
+        str(directory.find(word, f"{policy.path}: extensions")): due
         for word, due in policy.extensions.items()
     }
-    known = _from_worksheet(matches, listed) | {
+    known = _from_worksheet(matches, listed, "lastmodifiedsubmission", "(.*)") | {
         h.student: h.submitted for h in hand_ins if h.submitted
     }
     known |= _from_file(policy, directory) if policy.times else {}
@@ -91,13 +95,18 @@ def lateness(
 
 def _policy(path: Path, spec: _Spec) -> Policy:
     due = _moment(spec.due, ("due",)) if spec.due else None
-    zone = _zone(spec.timezone) if spec.timezone else due and due.tzinfo
+    zone = _zone(spec.timezone) if spec.timezone else due.tzinfo if due else None
     if due and not zone:
         advice = "Add one, as in timezone: America/New_York"
         raise Fault(("due",), "the due date has no time zone", advice)
     if not due and (spec.late.percent_per_day or spec.extensions or spec.times):
         raise Fault(("due",), "there is no due date to be late for", "Add due: 2026-03-01 23:59")
     extensions = {key: _moment(each, ("extensions", key)) for key, each in spec.extensions.items()}
+    for key, moment in extensions.items():
+        if due and moment.replace(tzinfo=moment.tzinfo or zone) < due.replace(
+            tzinfo=due.tzinfo or zone
+        ):
+            raise Fault(("extensions", key), "this is before the due date", "Check its year.")
     matches = {key: str(each) for key, each in spec.matches.items()}
     table = path.parent / spec.times if spec.times else None
     return Policy(path, due, zone or timezone.utc, spec.late, extensions, table, matches)
@@ -119,14 +128,17 @@ def _zone(name: str) -> tzinfo:
     )
 
 
-def _from_worksheet(matches: Matches, listed: roster.Roster | None) -> dict[str, datetime]:
+def _from_worksheet(
+    matches: Matches, listed: roster.Roster | None, title: str, pattern: str
+) -> dict[str, datetime]:
     """Moodle's download has no times, and its worksheet does."""
     found = {}
-    for column in listed.sheet.columns("lastmodifiedsubmission") if listed else ():
+    for column in listed.sheet.columns(title) if listed else ():
         for key, (student, *_) in matches.students.items():
             with suppress(ValueError):
                 assert listed
-                found[key] = times.parse(listed.sheet.rows[student.row][column])
+                if written := re.search(pattern, listed.sheet.rows[student.row][column]):
+                    found[key] = times.parse(written[1])
     return found
 
 
@@ -157,7 +169,7 @@ def _zoned(moment: datetime, policy: Policy) -> datetime:
 def _judged(
     policy: Policy, submitted: datetime | None, extension: datetime | None, is_marked: bool
 ) -> Lateness | None:
-    late, due = policy.late, extension or policy.due
+    late, due = policy.late, policy.due and (extension or policy.due)
     due = due and _zoned(due, policy)
     shown, is_extended = due.isoformat(" ", "minutes") if due else None, bool(extension)
     if not (due and submitted):

@@ -75,7 +75,7 @@ def differences(
         made = f"{call.owner}({names[0]})." if call.constructor else ""
         values: dict[str, str | int] = {
             "expected": ", ".join(asked.arguments or ()),
-            "actual": ", ".join(call.roles),
+            "actual": ", ".join(call.roles).replace("constant", "one more"),
             "declared": as_written(f"{made}{call.function}({names[1]})"),
         }
         found.append(("arguments", values))

@@ -23,6 +23,7 @@ class Attempt(NamedTuple):
     call: Call
     board: Case  # its pegs, source and target; the size is beside the point
     must_solve: bool = False  # or it is not chosen, however the others fare
+    must_fit: bool = False  # its format too
 
 
 def as_asked(exercise: Exercise, candidate: Candidate, program: Program) -> Call | None:
@@ -82,7 +83,10 @@ def attempts(
     agrees = not own or any(attempt.call.roles == asked.roles for attempt in own)
     yield Attempt(asked, board, must_solve=not agrees)
     if peg_kind(asked) == "number":
-        yield from (each._replace(must_solve=not agrees) for each in _numbered(asked, board))
+        yield from (
+            each._replace(must_solve=each.must_solve or not agrees)
+            for each in _numbered(asked, board)
+        )
     for attempt in own:
         if structs.replace(attempt.call, route=asked.route) != asked:
             is_other_order = agrees and attempt.call.roles != asked.roles
@@ -103,12 +107,15 @@ def peg_kind(call: Call) -> str:
 
 def _numbered(call: Call, board: Case) -> Iterator[Attempt]:
     """Pegs that are integers may be printed as they are, or be turned into the exercise's names."""
-    for first in (1, 0):
-        numbers = tuple(range(first, first + len(board.labels)))
-        if not isinstance(board.labels[0], int):
-            yield Attempt(call, relabelled(board, numbers))
-        if numbers != board.labels:
-            yield Attempt(structs.replace(call, labels=numbers), board, must_solve=True)
+    families = [tuple(range(first, first + len(board.labels))) for first in (1, 0)]
+    ways = [
+        (call, relabelled(board, each)) for each in families if isinstance(board.labels[0], str)
+    ]
+    ways += [
+        (structs.replace(call, labels=each), board) for each in families if each != board.labels
+    ]
+    yield from (Attempt(*way, must_solve=True, must_fit=True) for way in ways)
+    yield from (Attempt(*way, must_solve=bool(way[0].labels)) for way in ways)
 
 
 def _reordered(asked: Call | None, board: Case) -> Iterator[Attempt]:

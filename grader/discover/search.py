@@ -185,7 +185,7 @@ def fitted(exercise: Exercise, call: Call, board: Case) -> Exercise:
             return relabelled(
                 case, tuple(range(int(board.labels[0]), int(board.labels[0]) + count))
             )
-        if call.labels and kind == "number" and count == len(board.labels):
+        if kind == "number" and count == len(board.labels):
             return relabelled(case, board.labels)
         fits = all(len(str(each).encode()) == 1 for each in case.labels)
         is_number = kind == "number" and isinstance(case.labels[0], int)

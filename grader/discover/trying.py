@@ -63,7 +63,8 @@ class Trials:
             if best and _is_ruled_out(attempt, best):
                 continue
             tried = self._try(exercise, attempt)
-            if tried.heard.is_perfect:
+            fits = not attempt.must_fit or tried.heard.verdicts[-1].checks["format"]
+            if tried.heard.is_perfect and fits:
                 return tried
             must_solve = attempt.must_solve or (
                 best

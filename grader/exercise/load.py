@@ -54,6 +54,10 @@ def read_yaml(path: Path, kind: str, most: int = MAX_BYTES) -> str:
     return source
 
 
+def is_blank(source: str) -> bool:
+    return not any(line.partition("#")[0].strip() for line in source.split("\n"))
+
+
 def parse_exercise(source: str, path: Path) -> Exercise:
     return parse_yaml(
         source, path, lambda data: build(path.stem, typed.to_spec(data, ExerciseSpec))

@@ -192,6 +192,8 @@ class MoveReferee:
         return line
 
     def _is_preamble(self, text: str) -> bool:
+        if self._output.header and re.fullmatch(r"\s*[-=_─—+|][-=_─—+|\s]{2,}", text):  # its rule
+            return True
         if self._may_head and text.strip():
             self._may_head = False
             return True

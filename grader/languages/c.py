@@ -182,7 +182,7 @@ def _toolchain(dialect: str, grammar: str, *programs: str) -> Toolchain:
     return Toolchain(
         grammar=grammar,
         find=partial(_find, *programs),
-        install=programs[0],
+        packages=programs[:1],
         plan=partial(_plan, dialect),
         target=lambda function, file: str(function.index if function else -1),
         hooks=Hooks("HG_AT({});", _enter),

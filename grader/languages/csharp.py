@@ -27,6 +27,10 @@ _PROGRAM = f"{OURS}/program.exe"
 _HG = "global::HanoiGrader.Hg"
 # A project made in Visual Studio has these without saying so.
 _IMPLICIT = "using System; using System.Collections.Generic; using System.IO; using System.Linq; "
+_NULL_MARKS = (
+    r"""(?P<kept>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')"""
+    r"|(?<=\bstring)\?(?= +\w)|(?<=[\w)])!(?= *[;),.])"
+)
 _CONSOLE = r"(?:\bSystem\s*\.\s*)?\bConsole\s*\.\s*"
 
 
@@ -81,6 +85,9 @@ def _prepare(text: str) -> str:
     text = re.sub(_CONSOLE + r"(ReadKey|Clear|Beep)(?=\s*\()", rf"{_HG}.\1", text)
     setting = r"(?:\w+Encoding|Title|CursorVisible|Window\w+|Buffer\w+) *=(?!=)[^;\n]*;"
     text = re.sub(_CONSOLE + setting, "{}", text)
+    text = re.sub(r"(?:\bSystem\.Threading\.)?\bThread\.Sleep(?=\s*\()", f"{_HG}.Sleep", text)
+    # Marks of what may be null change nothing, and Mono cannot read them.
+    text = re.sub(_NULL_MARKS, lambda found: found["kept"] or "", text)
     # Mono knows a namespace only with braces.
     text, count = re.subn(r"(?m)^([ \t]*namespace +[\w.]+ *);", r"\1{", text, count=1)
     return in_a_class(text + "\n}" * count)
@@ -121,14 +128,14 @@ CSHARP = Language(
     Toolchain(
         grammar="tree_sitter_c_sharp",
         find=_find,
-        install="mono-mcs, or the .NET SDK",
+        packages=("dotnet-sdk-8.0", "mono-mcs"),
         plan=_plan,
         target=_target,
         hooks=Hooks(_HG + ".At({});", _enter, f"}}finally{{{_HG}.Leave();}}"),
         error=r"^(?P<file>.+?\.cs)\((?P<line>\d+),\d+\): error (?P<message>.*)",
         smoke=("Ok.cs", 'class Ok { static void Main() { Console.WriteLine("ok"); } }'),
         prepare=_prepare,
-        too_new=r"Unexpected symbol|CS1644|Internal compiler error",
+        too_new=r"Unexpected symbol|CS(1644|0453|1547|0230|8\d\d\d)|Internal compiler error",
         environment={
             "MONO_DISABLE_SHARED_AREA": "1",
             "MONO_DEBUG": "no-gdb-backtrace",

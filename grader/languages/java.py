@@ -107,12 +107,13 @@ JAVA = Language(
     Toolchain(
         grammar="tree_sitter_java",
         find=_find,
-        install="default-jdk-headless",
+        packages=("openjdk-21-jdk-headless", "default-jdk-headless"),
         plan=_plan,
         target=_target,
         hooks=Hooks("hanoigrader.Hg.at({});", _enter, "}finally{hanoigrader.Hg.leave();}"),
         error=r"^(?P<file>.+?\.java):(?P<line>\d+): error: (?P<message>.*)"
         r"(?:\n.*\n.*\n +symbol: +(?P<detail>.*))?",
+        too_new=r"not supported in -source|preview feature|^class, interface, or enum expected",
         smoke=(
             "Ok.java",
             'class Ok{public static void main(String[] a){System.out.println("ok");}}',

@@ -85,7 +85,7 @@ JS = Language(
     Toolchain(
         grammar="tree_sitter_javascript",
         find=_find,
-        install="nodejs",
+        packages=("nodejs",),
         plan=_plan,
         target=lambda function, file: f"{function.index if function else -1}/{_path(file)}",
         hooks=Hooks(
@@ -99,6 +99,7 @@ JS = Language(
             value=("hanoiGrader.value({},()=>(", "))"),
         ),
         error=r"^(?P<file>.+?):(?P<line>\d+)\n(?:.*\n){1,4}?SyntaxError: (?P<message>.*)",
+        too_new=r"Unexpected token '[.?=]'|Unexpected reserved word",
         smoke=("ok.js", 'console.log("ok");'),
         start_up=(0.3, 96),
         reserves_memory=True,

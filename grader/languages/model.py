@@ -80,7 +80,7 @@ class Hooks(NamedTuple):
 class Toolchain(Struct, frozen=True):
     grammar: str  # a tree-sitter package
     find: Callable[[], Tool | None]
-    install: str  # the package that provides it
+    packages: tuple[str, ...]  # of Debian's or Ubuntu's, any of which provides it; the best first
     plan: Callable[[Tool, Sequence[Unit], int], Plan]  # the main file first; megabytes of memory
     target: Callable[[Function | None, str], str]  # the driver's name for a function, or a file
     hooks: Hooks
@@ -92,6 +92,10 @@ class Toolchain(Struct, frozen=True):
     start_up: tuple[float, int] = (0, 0)  # the seconds and megabytes that its runtime takes
     reserves_memory: bool = False  # far more than it uses, so that cannot be capped
     chains_calls: bool = False  # its driver starts afresh for the next call, in the same process
+
+    @property
+    def install(self) -> str:
+        return " or ".join(reversed(self.packages))
 
 
 class Stub(NamedTuple):

@@ -42,7 +42,10 @@ def _unwritten(path: Path, error: OSError) -> GraderError:
     return PathError(f"{path}: cannot write there: {error.strerror}")
 
 
-def write(path: Path, data: bytes) -> None:
+def write(path: Path, data: bytes, makes_folder: bool = False) -> None:
+    if makes_folder:
+        with suppress(OSError):  # which the write will report
+            path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
         file.write(data)
 

@@ -32,6 +32,7 @@ class Row(Struct, frozen=True):
     faulty_line: str = ""
     cases: tuple[tuple[str, bool], ...] = ()  # each one's name, and whether it passed
     submission: str = ""
+    rival: str = ""  # what is said of another file that could be the solver
     name: str = ""
     id: str = ""
 
@@ -87,6 +88,7 @@ def row(result: Result, page: str = "") -> Row:
         faulty_line=source_line(result, where.file, where.line) or "",
         cases=tuple((case.name, case.status == "passed") for case in result.cases),
         submission=result.submission,
+        rival=next((note.message for note in result.notes if note.code == "two-solvers"), ""),
     )
 
 
@@ -118,6 +120,12 @@ def notices(rows: Sequence[Row]) -> list[Finding]:
     kinds = {
         "error": [each for each in rows if each.status == "error"],
         "look": [each for each in rows if each.needs_a_look and each.status != "error"],
+        "two-solvers": [each for each in rows if each.rival],
+        "marked": [
+            e
+            for e in rows
+            if e.lateness and e.lateness.state == "marked" and not e.lateness.percent
+        ],
         "stale": [each for each in rows if each.override and each.override.is_stale],
         "time-unknown": [
             each for each in rows if each.lateness and each.lateness.state == "unknown"
@@ -126,7 +134,7 @@ def notices(rows: Sequence[Row]) -> list[Finding]:
     return [
         Finding(
             code,
-            each.message if code in ("error", "look") else "",
+            {"error": each.message, "look": each.message, "two-solvers": each.rival}.get(code, ""),
             file=each.page,
             values={"student": each.student},
         )

@@ -45,14 +45,9 @@ def render(result: Result, words: Words) -> str:
     return "\n".join(lines)
 
 
-def _quoted(result: Result, file: str | None, line: int | None, words: Words) -> list[str]:
-    code = view.source_line(result, file, line)
-    return [f"  {words('report.where', file=file, line=line)}:  {printable(code)}"] if code else []
-
-
 def _diagnosis(result: Result, diagnosis: Diagnosis, words: Words) -> list[str]:
     lines = ["", click.style(diagnosis.title, fg="yellow", bold=True)]
-    lines += _quoted(result, diagnosis.file, diagnosis.line, words)
+    lines += view.quoted(result, diagnosis.file, diagnosis.line, words)
     lines.append(diagnosis.message)
     colours = {"+": "green", "-": "red"}
     return lines + [click.style(f"  {printable(x)}", fg=colours.get(x[0])) for x in diagnosis.fix]
@@ -61,7 +56,7 @@ def _diagnosis(result: Result, diagnosis: Diagnosis, words: Words) -> list[str]:
 def _headline(result: Result, finding: Finding, words: Words) -> list[str]:
     lines = [click.style(finding.message, bold=True)]
     if not view.is_explained(result):
-        lines += _quoted(result, finding.file, finding.line, words)
+        lines += view.quoted(result, finding.file, finding.line, words)
     if compared := view.comparison(finding, words):
         labels = words("report.expected"), words("report.actual")
         for label, rest in zip(labels, (compared.expected, compared.actual), strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.result import Finding, Growth, Picture, Replay, Result, for_student
-from grader.text import visible
+from grader.text import printable, visible
 from grader.words.catalogue import Words
 from grader.words.findings import worded
 
@@ -68,6 +68,11 @@ def source_line(result: Result, file: str | None, line: int | None) -> str | Non
         if listing.file == file and line and line <= len(lines):
             return lines[line - 1].expandtabs(4).strip()[:200]
     return None
+
+
+def quoted(result: Result, file: str | None, line: int | None, words: Words) -> list[str]:
+    code = source_line(result, file, line)
+    return [f"  {words('report.where', file=file, line=line)}:  {printable(code)}"] if code else []
 
 
 def anchor(result: Result, file: str | None, line: int | None) -> str:

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from grader.errors import HostError
+
 
 def command(module: str, code: str) -> list[str]:
     """Import a module of `child/`, and run some code."""
@@ -27,11 +29,28 @@ def greeting() -> bytes:
     return framed(seccomp.filters().common)
 
 
+def other_user() -> tuple[int, int] | None:
+    """The user and group that `GRADER_USER` names, for a kernel that cannot confine files."""
+    name = os.environ.get("GRADER_USER")
+    if not name:
+        return None
+    if sys.platform != "linux" or os.geteuid():
+        raise HostError("GRADER_USER works only on Linux, and only for root.")
+    import pwd
+
+    try:
+        user = pwd.getpwnam(name)
+    except KeyError:
+        raise HostError(f"GRADER_USER: there is no user called {name!r}.") from None
+    return user.pw_uid, user.pw_gid
+
+
 def environment(folder: str) -> dict[str, str]:
     needed = ("SYSTEMROOT", "LD_LIBRARY_PATH")
     return {
         **{name: os.environ[name] for name in needed if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), folder),
+        **({"RUN_AS": "{}:{}".format(*user)} if (user := other_user()) else {}),
         "LANG": "C.UTF-8",
         "PYTHONHASHSEED": "0",  # the order of a set must not change a grade
         "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB

@@ -32,8 +32,9 @@ class Sandbox:
     def __init__(self) -> None:
         self.isolation: tuple[str, ...] = ()  # as applied to the latest run
         self.is_broken = False
+        self._user = interpreter.other_user()
         with ExitStack() as opened:
-            self.scratch = Scratch()
+            self.scratch = Scratch(self._user)
             opened.callback(self.scratch.remove)
             self._ruleset = None
             if sys.platform == "linux":
@@ -85,6 +86,7 @@ class Sandbox:
 
     def _confinement(self, limits: Limits) -> dict[str, object]:
         plan: dict[str, object] = {"rlimits": _rlimits(limits), "ruleset": self._ruleset}
+        plan["is_other_user"] = bool(self._user)
         if sys.platform == "linux":
             from grader.run import landlock, seccomp
 

@@ -1,6 +1,7 @@
 """The private folder that code runs in. Every run finds the student's files there, and no more."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,14 +14,16 @@ _LONG_AGO = 946_684_800  # so that any write changes a file's time, however coar
 
 def _runnable(path: str, flags: int) -> int:
     """A confined linker cannot change a file's mode."""
-    return os.open(path, flags, 0o700)
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0), 0o700)
 
 
 class Scratch:
-    def __init__(self) -> None:
+    def __init__(self, owner: tuple[int, int] | None = None) -> None:
+        self._owner = owner
         self.path = os.path.realpath(tempfile.mkdtemp(prefix="hanoi-grader-"))
         self._files: Mapping[str, bytes] = {}
         self._stocked: dict[str, tuple[int, int]] = {}
+        self._hand_over()
 
     def stock(self, files: Mapping[str, bytes]) -> None:
         sweep.empty(self.path)
@@ -33,6 +36,12 @@ class Scratch:
             os.utime(path, (_LONG_AGO, _LONG_AGO))
         self._files = files
         self._stocked = self._survey(None) or {}
+        self._hand_over()
+
+    def _hand_over(self) -> None:
+        if self._owner and sys.platform == "linux":
+            for path in (*self._stocked, self.path):
+                os.lchown(path, *self._owner)
 
     def is_overfull(self, unlinked_bytes: int = 0) -> bool:
         return self._exceeds(self._survey(len(self._stocked) + MAX_SCRATCH_FILES), unlinked_bytes)

@@ -1,9 +1,10 @@
 """A class's folder or zip becomes one hand-in for each student."""
 
+import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from grader.errors import PathError
@@ -12,7 +13,7 @@ from grader.submission.entry import Entry, Unreadable, is_environment, is_litter
 from grader.submission.hand_in import Download, HandIn, Person
 from grader.submission.model import SetAside
 
-_MAX_WRAPPERS = 4
+_MAX_WRAPPERS, _MAX_WRAPPED_BYTES = 4, 2**29
 _ID = r"[A-Za-z]{0,3}[0-9]{3,}[A-Za-z]?(?![A-Za-z0-9])"
 _ID_AND_NAME = (
     re.compile(rf"(?P<id>{_ID}|[0-9]{{3,}})[-_+ ]*(?P<name>.*)"),
@@ -24,20 +25,13 @@ _ID_AND_NAME = (
 def opening(path: Path, is_ours: Callable[[Path], bool]) -> Iterator[Download]:
     """`is_ours` picks out what lies in a class folder and is the instructor's own."""
     with ExitStack() as opened:
-
-        def unzipped(path: Path) -> Entry:
-            return archive.download(path.name, opened.enter_context(path.open("rb")))
-
         try:
             if path.is_dir():
                 entries = [each for each in _inside(named(path)) if not is_ours(path / each.name)]
                 found = _recognised(entries, is_zip=False)
-                only = [each for each in found.hand_ins if each.entry.name.lower().endswith(".zip")]
-                if len(only) == len(found.hand_ins) == 1 and not only[0].entry.fault:
-                    inner = _recognised(_inside(unzipped(path / only[0].entry.name)), is_zip=True)
-                    found = inner if inner.platform else found
             elif path.suffix.lower() == ".zip":
-                found = _recognised(_inside(unzipped(path)), is_zip=True)
+                root = archive.download(path.name, opened.enter_context(path.open("rb")))
+                found = _recognised(_inside(root), is_zip=True)
             else:
                 found = Download("", _plain([named(path)]), [])
         except OSError as error:
@@ -59,11 +53,13 @@ def _recognised(entries: list[Entry], is_zip: bool, depth: int = 0) -> Download:
     own = [Entry(e.name, fault="link") if e.is_link else e for e in entries if e.name not in litter]
     found, strays = platforms.recognise(own)
     folders = [each for each in own if each.name != "index.html"]
-    if not found and len(folders) == 1 and folders[0].children and depth < _MAX_WRAPPERS:
-        inner = _recognised(_readable_inside(folders[0]), is_zip, depth + 1)
+    if not found and len(folders) == 1 and depth < _MAX_WRAPPERS:
+        inside = _unwrapped(folders[0])
+        inner = _recognised(inside, is_zip, depth + 1)
         has_ids = all(len(each.people[0].ids) > 1 for each in inner.hand_ins)
         # On disk, a lone folder may well be one student.
-        if inner.platform or (len(inner.hand_ins) > 1 and (is_zip or has_ids)):
+        is_project = any(each.name.lower().startswith((".git", "readme")) for each in inside)
+        if inner.platform or (len(inner.hand_ins) > 1 and (has_ids or (is_zip and not is_project))):
             rest = [SetAside(each.name, "record") for each in own if each not in folders]
             found, strays = inner._replace(set_aside=inner.set_aside + rest), []
     platform, hand_ins, set_aside = found or Download("", [], [])
@@ -74,6 +70,17 @@ def _recognised(entries: list[Entry], is_zip: bool, depth: int = 0) -> Download:
         taken.add(each.student)
         hand_ins.append(each)
     return Download(platform, hand_ins, set_aside + [SetAside(name, "litter") for name in litter])
+
+
+def _unwrapped(entry: Entry) -> list[Entry]:
+    if (
+        entry.name.lower().endswith(".zip")
+        and not entry.children
+        and entry.size <= _MAX_WRAPPED_BYTES
+    ):
+        with suppress(Unreadable):
+            return _inside(archive.download(entry.name, io.BytesIO(entry.read())))
+    return _readable_inside(entry)
 
 
 def _readable_inside(entry: Entry) -> list[Entry]:

@@ -1,7 +1,7 @@
 """How each LMS names what it gives for download."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -50,7 +50,7 @@ def recognise(entries: list[Entry]) -> tuple[Download | None, list[Entry]]:
     for name, reader in _READERS.items():
         parts = reader(entries)
         known = {part.entry.name for part in parts}
-        if parts and len(parts) * 2 >= len(entries) - 1:
+        if len(parts) * 2 > sum(each.name != "index.html" for each in entries):
             parts += [_Part(each) for each in entries if each.name == "index.html"]
             known.add("index.html")
             return _gathered(name, parts), [each for each in entries if each.name not in known]
@@ -72,11 +72,17 @@ def _canvas(entries: Sequence[Entry]) -> list[_Part]:
                 entry,
                 f"{name}_{user}",
                 Person(found["name"] or "", (user,)),
-                _REUSED.sub("", found["file"] or found["entry"]),
+                found["file"] or found["entry"],
                 order=int(found["attachment"] or 0),
                 is_late=bool(found["late"] or found["early"]),
             )
             parts.append(part)
+    # Canvas numbers a name that is used again. But part-1.py and part-2.py may be just that.
+    own = {(part.student, part.file) for part in parts}
+    uses = Counter((part.student, _REUSED.sub("", part.file)) for part in parts)
+    for index, part in enumerate(parts):
+        key = part.student, _REUSED.sub("", part.file)
+        parts[index] = part._replace(file=key[1]) if key in own or uses[key] == 1 else part
     # Names such as lab_3_2021001_ann.py fit too, and would make one student of a whole class.
     attachments = [part.order for part in parts if part.order]
     is_one = len({part.student for part in parts}) == 1 and len({part.file for part in parts}) > 3
@@ -105,7 +111,11 @@ def _blackboard(entries: Sequence[Entry]) -> list[_Part]:
     attempts: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for entry, found in sorted(fitting, key=lambda pair: not pair[1]["file"]):
         user = found["head"].removeprefix(title) if title else found["head"].rpartition("_")[2]
-        person, originals = Person("", (user,)), dict[str, str]()
+        # With one student, nothing shows where the title ends.
+        longer = [
+            "_".join(found["head"].split("_")[i:]) for i in range(1, found["head"].count("_"))
+        ]
+        person, originals = Person("", (user, *longer * (len(heads) == 1))), dict[str, str]()
         if not found["file"]:
             person, originals = _receipt(entry, found["head"], person, by_name)
         moment = None

@@ -144,13 +144,18 @@ def _read(name: str, entry: Entry) -> bytes:
 def _language(files: Mapping[str, Entry], admitted: Collection[str]) -> Language:
     """A folder may also hold a script that tests the solver, or a page that shows it."""
 
-    def merit(path: str) -> tuple[bool, bool, bool, int]:
+    def merit(path: str) -> tuple[bool, bool, bool, bool, int]:
         language, name = languages.of_file(path), files[path].name.lower()
         assert language
         is_named = bool(re.search("han[oi]|tower|main|program|solution", name))
-        return language.name in admitted, "test" not in name, is_named, files[path].size
+        # Starter code that was left alone has hardly a call in it.
+        is_small = files[path].size <= MAX_SOURCE_BYTES and not files[path].fault
+        calls = _read(path, files[path]).count(b"(") if is_small else 0
+        return language.name in admitted, calls > 1, "test" not in name, is_named, calls
 
-    best = max(filter(languages.of_file, files), key=merit, default="")
+    code = [*filter(languages.of_file, files), ""]
+    is_mixed = len({language.name for path in code if (language := languages.of_file(path))}) > 1
+    best = max(code[:-1], key=merit) if is_mixed else code[0]
     return languages.of_file(best) or languages.PYTHON
 
 

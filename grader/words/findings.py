@@ -1,17 +1,21 @@
 """A result gets its messages."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from msgspec import structs
 
-from grader.result import CaseResult, Diagnosis, Finding, Result
+from grader.result import Diagnosis, Finding, Result
 from grader.text import visible
 from grader.words.catalogue import Words
 
 
 def worded(result: Result, words: Words) -> Result:
-    cases, hidden = [], 0
-    for case in result.cases:
-        hidden += case.hidden
-        cases.append(_case(case, hidden, words))
+    names = case_names([None if case.hidden else case.disks for case in result.cases], words)
+    cases = [
+        structs.replace(case, name=name, findings=tuple(_finding(f, words) for f in case.findings))
+        for case, name in zip(result.cases, names, strict=True)
+    ]
     return structs.replace(
         result,
         lang=words.language,
@@ -32,10 +36,17 @@ def _diagnosis(diagnosis: Diagnosis, words: Words) -> Diagnosis:
     return structs.replace(diagnosis, title=words(f"diagnosis.{diagnosis.code}"), message=message)
 
 
-def _case(case: CaseResult, hidden: int, words: Words) -> CaseResult:
-    name = words("case.hidden", number=hidden) if case.hidden else words("case", disks=case.disks)
-    findings = tuple(_finding(finding, words) for finding in case.findings)
-    return structs.replace(case, name=name, findings=findings)
+def case_names(sizes: Sequence[int | None], words: Words) -> list[str]:
+    """All different, as a test report needs them. A hidden case has no size."""
+    uses: Counter[int | None] = Counter()
+    names = []
+    for disks in sizes:
+        uses[disks] += 1
+        name = (
+            words("case.hidden", number=uses[None]) if disks is None else words("case", disks=disks)
+        )
+        names.append(f"{name} ({uses[disks]})" if disks is not None and uses[disks] > 1 else name)
+    return names
 
 
 def _finding(finding: Finding, words: Words) -> Finding:

@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks import solvers
@@ -74,6 +75,20 @@ def twenty_disks(scratch):
     print(f"20 disks: {ours:.2f} s, bare solver {bare:.2f} s; {peak_megabytes(*check):.0f} MB")
 
 
+def output_formats(scratch):
+    (scratch / "hanoi.py").write_text(solvers.solver(0))
+    check = (GRADER, "check", scratch / "hanoi.py", "-e", "classic")
+    files = [
+        ("--" + name, scratch / name)
+        for name in ("junit", "gradescope", "classroom50", "prairielearn", "html")
+    ]
+    github = ("env", "GITHUB_ACTIONS=true", f"GITHUB_STEP_SUMMARY={scratch / 'summary'}")
+    commands = [("env", *check), (*github, *check), *[("env", *check, *each) for each in files]]
+    plain, *others = side_by_side(*[partial(run, *each) for each in commands], rounds=30)
+    for name, seconds in zip(["GitHub", *dict(files)], others, strict=True):
+        print(f"check with {name}: {seconds / plain - 1:+.0%} on {plain:.3f} s")
+
+
 def confinement(scratch):
     folder = solvers.write_class(scratch / "class", 100, importing=True)
     cases = exercise(scratch, "1..10")
@@ -91,6 +106,7 @@ BENCHMARKS = [
     whole_class,
     confinement,
     regrading,
+    output_formats,
     twenty_disks,
     compiled_class,
     twenty_four_disks,

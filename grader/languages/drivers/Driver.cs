@@ -20,6 +20,14 @@ namespace HanoiGrader
         static readonly List<object> stacks = new List<object>(), logs = new List<object>();
         static string seen = "";
 
+        // A program that asks for another go gets null, and usually trips over it.
+        class Input : StreamReader
+        {
+            public static bool HasEnded;
+            public Input() : base(Console.OpenStandardInput()) { }
+            public override string ReadLine() { string line = base.ReadLine(); HasEnded |= line == null; return line; }
+        }
+
         static void Main(string[] given)
         {
             words = given;
@@ -27,6 +35,7 @@ namespace HanoiGrader
             room = int.Parse(words[3]);
             var utf8 = new UTF8Encoding(false);
             Console.SetOut(output = new StreamWriter(Console.OpenStandardOutput(), utf8, 1 << 14));
+            Console.SetIn(new Input());
             records = new StreamWriter(Console.OpenStandardError(), utf8, 1 << 14);
             AppDomain.CurrentDomain.ProcessExit += delegate { Report(returned ? "" : "SystemExit", ""); };
             var thread = new System.Threading.Thread(Run, 64 << 20);
@@ -54,6 +63,7 @@ namespace HanoiGrader
             catch (Exception error)
             {
                 error = error.GetBaseException();
+                if (Input.HasEnded && Asks('w')) End("EOFError", "there was no more input to read");
                 End(error is OutOfMemoryException ? "MemoryError" : error.GetType().Name, error.Message);
             }
         }
@@ -136,6 +146,7 @@ namespace HanoiGrader
 
         public static ConsoleKeyInfo ReadKey(bool hidden = false) { return new ConsoleKeyInfo('\r', ConsoleKey.Enter, false, false, false); }
         public static void Clear() { }
+        public static void Sleep(object length) { }
         public static void Beep(int pitch = 0, int length = 0) { }
 
         public static void At(int where)

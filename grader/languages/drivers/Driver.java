@@ -138,6 +138,7 @@ public class Hg extends Thread {
         if (name.startsWith("char") && type != CharSequence.class) return text.charAt(0);
         if (type == String.class || (tag == 's' && type.isAssignableFrom(String.class))) return text;
         BigInteger n = tag == 's' ? BigInteger.valueOf(text.charAt(0)) : new BigInteger(text);
+        if (type.isEnum()) return type.getEnumConstants()[n.intValue()];
         switch (name) {
             case "biginteger": return n;
             case "boolean": return n.signum() != 0;

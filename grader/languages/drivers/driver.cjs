@@ -1,4 +1,5 @@
 // The driver for JavaScript; run/built/calls.py describes what it is told and what it says.
+// It keeps to Node.js 12, which Ubuntu 22.04 has.
 "use strict";
 const fs = require("fs"), Module = require("module"), path = require("path");
 
@@ -27,7 +28,7 @@ function write(pipe, text) {
 
 const say = (kind, text) => write(2, `\n\x1e${kind}\x1f${text}`);
 const clean = (text) => text.replace(/[\0-\x1f]/g, (c) => (c === "\n" ? "\x04" : " "));
-const isList = (value) => typeof value === "object" && value?.[Symbol.iterator];
+const isList = (value) => value && typeof value === "object" && value[Symbol.iterator];
 const exit = process.exit.bind(process);
 
 function end(name, text = "") {
@@ -40,8 +41,8 @@ function end(name, text = "") {
 }
 
 function fail(error) {
-  const text = String(error?.message ?? error);
-  end(text.startsWith("Maximum call stack") ? "RecursionError" : String(error?.name ?? "Error"), text);
+  const text = String((error && error.message) || error);
+  end(text.startsWith("Maximum call stack") ? "RecursionError" : String((error && error.name) || "Error"), text);
 }
 
 function read(word) {
@@ -79,7 +80,7 @@ async function call([owner, named]) {
   isLoading = false;
   tracing = mode.includes("t");
   const values = given.map(read);
-  if (owner?.name === named) [owner, named] = [null, owner]; // module.exports = function hanoi
+  if (owner && owner.name === named) [owner, named] = [null, owner]; // module.exports = function hanoi
   const self = typeof owner === "function" && !owner[named] ? new owner(Number(size)) : owner;
   look();
   const result = await (owner ? self[named](...values) : named(...values));
@@ -121,8 +122,8 @@ globalThis.hanoiGrader = {
 // What a browser or a course's usual packages would offer for asking a question.
 function prompt(question = "") {
   write(1, question);
-  input ??= fs.readFileSync(0, "utf8").split("\n");
-  return input.shift() ?? null;
+  input = input || fs.readFileSync(0, "utf8").split("\n");
+  return input.length ? input.shift() : null;
 }
 const offered = {
   "prompt-sync": () => prompt,
@@ -130,13 +131,13 @@ const offered = {
 };
 const load = Module.prototype.require;
 Module.prototype.require = function (name) {
-  return offered[name] ?? load.call(this, name);
+  return offered[name] || load.call(this, name);
 };
 Object.assign(globalThis, { prompt, alert: console.log });
 
 process.stdout.write = (text, ...rest) => {
   write(1, text);
-  rest.find((done) => typeof done === "function")?.();
+  rest.filter((done) => typeof done === "function").forEach((done) => done());
   return true;
 };
 process.exit = () => end("SystemExit");

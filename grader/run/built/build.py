@@ -186,12 +186,7 @@ def _built(
     mains = [
         each for each in entry.found if each.function.is_main and not toolchain.hooks.statement
     ]
-    last = [
-        text_of(node, entry.text.encode())
-        for each in mains[:1]
-        for node in parts(field(each.node, "body"))[-3:]
-        if node.type == "expression_statement"
-    ]
+    last = _last_steps(mains[0], entry) if mains else []
     return Built(
         language=language,
         toolchain=toolchain,
@@ -211,6 +206,16 @@ def _built(
         is_followed=is_followed,
         waits_for_key=any(_WAITS.search(text) and "=" not in text for text in last[-2:]),
     )
+
+
+def _last_steps(found: outline.Outlined, file: _File, may_follow: bool = True) -> list[str]:
+    """A function's closing statements, or those of the one that it ends by calling."""
+    nodes = [each for each in parts(field(found.node, "body"))[-3:] if "expression" in each.type]
+    steps = [text_of(node, file.text.encode()) for node in nodes]
+    for each in file.found if steps and may_follow else ():
+        if steps[-1].startswith(f"{each.function.name}("):
+            return _last_steps(each, file, may_follow=False)
+    return steps
 
 
 def _compile(sandbox: Sandbox, submission: Submission, tool: Tool, plan: Plan) -> str | None:
@@ -246,7 +251,8 @@ def _explained(
         is_sound = all(each.is_sound for each in files)
         if is_sound and re.search(language.toolchain.too_new, message):
             advice = f"this machine's compiler is too old for line {facts['line']} of {name}"
-            raise HostError(f"{advice} ({message}). Install {language.toolchain.install}.")
+            newer = language.toolchain.packages[0]
+            raise HostError(f"{advice} ({message}). Install a newer one, such as {newer}.")
         lines = texts[name].rstrip("\n").split("\n")
         line = max(1, min(int(facts["line"]), len(lines)))
         error = _error(language, "compiler", name, line, message, texts[name])

@@ -16,7 +16,13 @@ FUNCTIONS = frozenset(
 )
 _OWNERS = re.compile(r"(class|struct|record|interface)_(specifier|declaration)|enum_declaration")
 _SPACES = ("namespace_definition", "namespace_declaration")
-_BINDERS = ("variable_declarator", "init_declarator", "assignment_expression", "pair")
+_BINDERS = (
+    "variable_declarator",
+    "init_declarator",
+    "assignment_expression",
+    "pair",
+    "field_definition",
+)
 _NAMES = ("identifier", "field_identifier", "qualified_identifier", "operator_name")
 _KINDS: tuple[tuple[Kind, str], ...] = (
     ("void", r"void"),

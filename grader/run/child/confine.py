@@ -40,6 +40,11 @@ _CAP_DAC_READ_SEARCH = 1 << 2
 def prepare(common_filter: bytes) -> None:
     """The part that forks inherit."""
     if sys.platform == "linux":
+        if "RUN_AS" in os.environ:
+            user, group = map(int, os.environ.pop("RUN_AS").split(":"))
+            os.setgroups([])
+            os.setgid(group)
+            os.setuid(user)
         _check(_prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
         sets = (ctypes.c_uint32 * 6)()
@@ -54,6 +59,8 @@ def prepare(common_filter: bytes) -> None:
 def apply(plan: dict[str, Any]) -> list[str]:
     """Confine this process, and name the mechanisms that are now in force."""
     applied = []
+    if plan["is_other_user"]:
+        os.listdir(os.path.dirname(os.__file__))  # or the student's imports would take the blame
     if sys.platform != "win32":
         if os.getsid(0) != os.getpid():
             os.setsid()

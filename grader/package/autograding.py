@@ -1,0 +1,130 @@
+"""What each platform needs: a script or a workflow, the exercise, and the grader itself."""
+
+import re
+import shlex
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import jinja2
+
+from grader import grading
+from grader.errors import GraderError, HostError
+from grader.exercise.load import read_yaml
+from grader.exercise.model import Exercise
+from grader.languages import BY_NAME
+from grader.package import wheel
+from grader.package.handout import without_hidden
+from grader.report import autograders, view
+from grader.run.job import Limits
+from grader.words.catalogue import Words
+
+_MARGIN_SECONDS = 45  # for the platform to start, and for us to stop
+
+
+class Target(NamedTuple):
+    scripts: dict[str, str]  # each one's template
+    home: str  # the folder for the exercise and the grader
+    is_students: bool  # it goes in a repository that students can read
+    next_step: str
+
+
+TARGETS = {
+    "github": Target(
+        {".github/workflows/hanoi.yml": "github.yml"},
+        ".github/hanoi/",
+        True,
+        "Commit these files to the repository that students start from.",
+    ),
+    "gitlab": Target(
+        {".gitlab-ci.yml": "gitlab.yml"},
+        ".hanoi/",
+        True,
+        "Commit these files to the repository that students start from.",
+    ),
+    "classroom50": Target(
+        {"autograder.py": "classroom50.py.txt"},
+        "",
+        False,
+        "Commit these files to your classroom50 repository, in CLASSROOM/autograders/ASSIGNMENT/.",
+    ),
+    "gradescope": Target(
+        {"setup.sh": "setup.sh", "run_autograder": "run_autograder"},
+        "",
+        False,
+        "Upload the zip under Configure Autograder.",
+    ),
+}
+
+
+class Choices(NamedTuple):
+    submission: str = "."
+    git_url: str | None = None
+    with_hidden: bool = False
+    minutes: int = 10
+
+
+def contents(
+    name: str, exercise: Exercise, path: Path, words: Words, choices: Choices
+) -> dict[str, bytes]:
+    target = TARGETS[name]
+    _check(choices)
+    file = re.sub(r"[^\w.-]|^[.-]", "_", exercise.name) + ".yaml"
+    is_whole = choices.with_hidden or not target.is_students
+    text = read_yaml(path, "exercise") if is_whole else without_hidden(exercise, path)
+    files = {target.home + file: text.encode()}
+    if not choices.git_url:
+        files[target.home + wheel.NAME] = wheel.wheel()
+    toolchains = filter(None, (BY_NAME[language].toolchain for language in exercise.languages))
+    stopped = HostError("the autograder ran out of time, or was stopped")
+    unfinished = view.student_view(grading.failure(exercise, "", stopped), words)
+    facts = {
+        "home": target.home,
+        "exercise": file,
+        "wheel": wheel.NAME,
+        "git_url": choices.git_url and f"git+{choices.git_url.removeprefix('git+')}",
+        "submission": str(PurePosixPath(choices.submission)),
+        "lang": words.language,
+        "minutes": choices.minutes,
+        "seconds": choices.minutes * 60 - _MARGIN_SECONDS,
+        "packages": [toolchain.packages for toolchain in toolchains],
+        "unfinished": autograders.gradescope(unfinished, words).decode().strip(),
+    }
+    templates = _environment()
+    scripts = {
+        own: templates.get_template(each).render(facts) for own, each in target.scripts.items()
+    }
+    return {name: text.encode() for name, text in scripts.items()} | files
+
+
+def slowest_minutes(exercise: Exercise) -> float:
+    """For a solver that only just keeps within every case's limit."""
+    wall = Limits(exercise.limits.seconds, 0, 0).wall_seconds
+    return (len(exercise.cases) * wall + 2 * _MARGIN_SECONDS) / 60
+
+
+def _check(choices: Choices) -> None:
+    """These go into scripts, and GitHub expands `${{` even inside quotes."""
+    url = r"(git\+)?(https?|ssh|file|git)://[\w.:/@%+~=#-]+"
+    if choices.git_url and not re.fullmatch(url, choices.git_url):
+        advice = "Write it like https://example.org/course/hanoi-grader.git@v1"
+        raise GraderError(f"--git-url: {choices.git_url!r} is not a git URL.\n  {advice}")
+    if not re.fullmatch(
+        r"(?![/-])[\w./ +-]+", choices.submission
+    ) or ".." in choices.submission.split("/"):
+        advice = "Write it like src/hanoi.py"
+        raise GraderError(
+            f"--submission: {choices.submission!r} is not a plain relative path.\n  {advice}"
+        )
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        variable_start_string="<<",  # braces are GitHub's
+        variable_end_string=">>",
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"sh": shlex.quote, "py": ascii}
+    return environment

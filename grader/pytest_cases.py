@@ -1,0 +1,96 @@
+"""An exercise's cases as pytest items. The submission is graded once, when the first one runs."""
+
+from collections import Counter
+from collections.abc import Generator, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader import api
+from grader.errors import GraderError
+from grader.exercise.load import load_exercise
+from grader.report import plain, view
+from grader.result import Result
+from grader.text import inert
+from grader.words.catalogue import words_for
+
+
+class Cases:
+    def __init__(self, config: pytest.Config, exercise: str, submission: str) -> None:
+        try:
+            self.exercise = load_exercise(exercise)
+        except GraderError as error:
+            raise pytest.UsageError(str(error)) from None
+        self._named = exercise
+        self._path = (config.invocation_params.dir / submission).resolve()
+
+    @cached_property
+    def _result(self) -> Result:
+        try:
+            return api.grade(self._path, self.exercise)
+        except GraderError as error:
+            return api.ungraded(self._path, self._named, None, error)
+
+    def graded(self) -> Result:
+        """Called during a test's set-up, where pytest counts a failure as an error."""
+        if self._result.status == "error":
+            pytest.fail(inert(self._result.findings[0].message), pytrace=False)
+        return self._result
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """A test file of the student's would be run by pytest itself, outside the sandbox."""
+        return collection_path.resolve().is_relative_to(self._path) or None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session):
+            name = self.exercise.name
+            report.result.insert(
+                0, _Exercise.from_parent(collector, name=name, nodeid=name, cases=self)
+            )
+        return report
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if "_result" in vars(self) and self._result.score is not None:
+            score = f"{self._result.score} / {self._result.max_score}"
+            terminalreporter.write_line(f"{words_for(self._result.lang)('report.score')}: {score}")
+
+
+class _Exercise(pytest.Collector):
+    def __init__(self, *, cases: Cases, **rest: Any) -> None:
+        super().__init__(**rest)
+        self.cases = cases
+
+    def collect(self) -> Iterator[pytest.Item]:
+        uses: Counter[int | None] = Counter()
+        for index, case in enumerate(self.cases.exercise.cases):
+            disks = None if case.hidden else case.puzzle.disks
+            uses[disks] += 1
+            # With no spaces, for -k.
+            again = f"-{uses[disks]}" if uses[disks] > 1 else ""
+            name = f"hidden[{uses[None]}]" if case.hidden else f"disks[{disks}{again}]"
+            yield _Case.from_parent(self, name=name, cases=self.cases, index=index)
+
+
+class _Case(pytest.Item):
+    def __init__(self, *, cases: Cases, index: int, **rest: Any) -> None:
+        super().__init__(**rest)
+        self._cases, self._index = cases, index
+
+    def setup(self) -> None:
+        self._cases.graded()
+
+    def runtest(self) -> None:
+        words = words_for(self._cases.graded().lang)
+        seen = view.student_view(self._cases.graded(), words)
+        # A case that was not run fails too: it earns nothing.
+        if text := plain.of_case(seen, seen.cases[self._index], words):
+            pytest.fail(inert(text), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, self.name

@@ -1,0 +1,103 @@
+"""The result files of Gradescope, PrairieLearn and Classroom 50, from the student's view."""
+
+from collections.abc import Mapping
+from datetime import datetime, timezone
+
+import msgspec
+
+from grader.report import plain
+from grader.result import Result
+from grader.words.catalogue import Words
+
+
+def gradescope(result: Result, words: Words) -> bytes:
+    body: dict[str, object] = {
+        "output": plain.as_html(plain.overall(result, words)),
+        "output_format": "html",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+    }
+    if result.status == "error":
+        return _json(body)  # with no score, Gradescope takes it for a failure of the autograder
+    tests = [
+        {
+            "name": case.name,
+            "number": str(number),
+            "score": case.score,
+            "max_score": case.max_score,
+            "status": "passed" if case.status == "passed" else "failed",
+            "output": plain.of_case(result, case, words),
+            "visibility": "after_published" if case.hidden else "visible",
+        }
+        for number, case in enumerate(result.cases, 1)
+    ]
+    return _json({"score": result.final_score, **body, "tests": tests})
+
+
+def prairielearn(result: Result, words: Words) -> bytes:
+    message = plain.overall(result, words)
+    if result.final_score is None or (
+        result.findings and result.findings[0].code == "bad-file" and not result.sources
+    ):
+        return _json({"gradable": False, "message": message})  # which costs no attempt
+    tests = [
+        {
+            "name": case.name,
+            "points": case.score,
+            "max_points": case.max_score,
+            "output": plain.of_case(result, case, words),
+        }
+        for case in result.cases
+    ]
+    # Its `message` may be read as Markdown, and its `output` is not.
+    share = result.final_score / result.max_score
+    return _json({"gradable": True, "score": share, "output": message, "tests": tests})
+
+
+def classroom50(result: Result, environment: Mapping[str, str]) -> bytes | None:
+    """None for a fault of ours, which Classroom 50 learns of from the exit status."""
+    if result.status == "error":
+        return None
+    names = {"classroom": "CLASSROOM", "assignment": "ASSIGNMENT", "submission": "SUBMISSION_TAG"}
+    names |= {"commit": "COMMIT_URL", "release": "RELEASE_URL", "review": "REVIEW_URL"}
+    facts = {key: environment.get(name, "") for key, name in names.items()}
+    points = hundredths(result)
+    return _json(
+        {
+            "schema": "classroom50/result/v1",
+            **facts,
+            "review": facts["review"] or facts["commit"],
+            "datetime": datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "score": sum(score for score, _ in points),
+            "max-score": sum(most for _, most in points),
+            "tests": [
+                {
+                    "test-name": case.name,
+                    "passed": case.status == "passed",
+                    "score": score,
+                    "max-score": most,
+                }
+                for case, (score, most) in zip(result.cases, points, strict=True)
+            ],
+        }
+    )
+
+
+def hundredths(result: Result) -> list[list[int]]:
+    """Each case's score and maximum, with what was floored off handed back, so that they add up."""
+    points = [[round(case.score * 100), round(case.max_score * 100)] for case in result.cases]
+    won = round((result.score or 0) * 100) - sum(score for score, _ in points)
+    spare = round(result.max_score * 100) - sum(most for _, most in points)
+    # Each case lost less than a hundredth, so one round is enough.
+    for own in [own for own in points if own[0]] + [own for own in points if not own[0]]:
+        is_full = own[0] == own[1]
+        if won and (spare or not is_full):
+            own[:] = own[0] + 1, own[1] + is_full
+            won, spare = won - 1, spare - is_full
+    max(points, key=lambda own: own[1] - own[0])[1] += spare
+    return points
+
+
+def _json(body: Mapping[str, object]) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(body)) + b"\n"

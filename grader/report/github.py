@@ -1,0 +1,60 @@
+"""What a step of GitHub Actions can show: a summary, an annotation and outputs."""
+
+from html import escape
+from posixpath import join, normpath
+
+from grader.report import plain, view
+from grader.result import Result
+from grader.text import inert, printable
+from grader.words.catalogue import Words
+
+_MARKS = {"passed": "✅", "failed": "❌", "skipped": "➖"}
+
+
+def summary(result: Result, words: Words) -> str:
+    """One block of HTML, inside which GitHub reads no Markdown."""
+    lines = [
+        f"<h2>{escape(_title(result, words))}</h2>",
+        plain.as_html(plain.overall(result, words)),
+    ]
+    if result.status != "error":
+        lines += [f"<p>{escape(view.summary(result, words))}</p>", "<table>"]
+        for case in result.cases:
+            cells = (
+                case.name,
+                f"{_MARKS[case.status]} {words(f'status.{case.status}')}",
+                f"{case.score} / {case.max_score}",
+            )
+            lines.append(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in cells)}</tr>")
+        lines.append("</table>")
+    return "\n".join([*lines, "", ""])
+
+
+def annotation(result: Result, words: Words, folder: str) -> str:
+    """`folder` leads from the top of the repository to the submission's files."""
+    file, line = plain.place(result)
+    facts = {"title": _title(result, words)}
+    if file:
+        facts |= {"file": normpath(join(folder, file))}
+        # A notebook's lines are counted through its cells, which GitHub knows nothing of.
+        facts |= {} if file.endswith(".ipynb") else {"line": str(line)}
+    listed = ",".join(
+        f"{key}={_escaped(text).replace(':', '%3A').replace(',', '%2C')}"
+        for key, text in facts.items()
+    )
+    kind = "notice" if result.status == "passed" else "error"
+    return f"::{kind} {listed}::{_escaped(plain.overall(result, words))}"
+
+
+def outputs(result: Result) -> str:
+    score = "" if result.final_score is None else result.final_score
+    return f"status={result.status}\nscore={score}\nmax-score={result.max_score}\n"
+
+
+def _title(result: Result, words: Words) -> str:
+    score = f"{result.final_score} / {result.max_score}"
+    return printable(f"{result.title}: {words('status.error') if result.score is None else score}")
+
+
+def _escaped(text: str) -> str:
+    return inert(text).replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -1,0 +1,48 @@
+"""JUnit XML: one suite for each result, and one test for each case."""
+
+from collections.abc import Iterable, Iterator
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from grader.report import plain
+from grader.result import Result
+from grader.text import printable
+from grader.words.catalogue import Words
+
+
+def document(results: Iterable[Result], words: Words) -> Iterator[bytes]:
+    """In pieces, so that a class need not be held in memory."""
+    yield b'<?xml version="1.0" encoding="utf-8"?>\n<testsuites>\n'
+    for result in results:
+        yield tostring(_suite(result, words), "unicode").encode() + b"\n"
+    yield b"</testsuites>\n"
+
+
+def _suite(result: Result, words: Words) -> Element:
+    # GitLab keeps only the first of two tests with one name and class.
+    name = printable(f"{result.exercise}.{result.student}")
+    suite = Element("testsuite", name=name)
+    properties = SubElement(suite, "properties")
+    for key, value in (("score", result.final_score), ("max_score", result.max_score)):
+        SubElement(properties, "property", name=key, value="" if value is None else str(value))
+    has_failure = any(case.status == "failed" for case in result.cases)
+    file = plain.place(result)[0]
+    for case in result.cases:
+        test = SubElement(suite, "testcase", name=case.name, classname=name, time="0")
+        test.attrib |= {"file": printable(file)} if file else {}
+        text = plain.of_case(result, case, words)
+        # Code that does not compile runs no case, and must not look as if nothing failed.
+        kind = "skipped" if case.status == "skipped" and has_failure else "failure"
+        if result.status == "error":
+            kind, text = "error", plain.overall(result, words)
+        if text:
+            lines = [printable(line) for line in text.split("\n")]
+            headline = lines[kind == "failure" and case.status == "skipped" and len(lines) > 1]
+            SubElement(test, kind, message=headline).text = "\n".join(lines)
+    counts = {
+        "tests": ".//testcase",
+        "failures": ".//failure",
+        "errors": ".//error",
+        "skipped": ".//skipped",
+    }
+    suite.attrib |= {key: str(len(suite.findall(path))) for key, path in counts.items()}
+    return suite
