@@ -10,9 +10,7 @@ from msgspec import structs
 from grader.errors import GraderError, PathError
 from grader.exercise.load import load_exercise
 from grader.exercise.model import Exercise
-from grader.grading import failure, grade_path, missing
 from grader.lang import language_for
-from grader.report.view import student_view
 from grader.result import Result
 from grader.run.sandbox import Sandbox
 from grader.submission.entry import named, readable
@@ -36,12 +34,16 @@ def grade(
         raise PathError(f"{os.fspath(path)}: there is no such file or folder.")
     words = words_for(lang or exercise.lang)
     with closing(Sandbox()) as sandbox:
+        from grader.grading import grade_path  # while the sandbox starts, on another core
+
         result = grade_path(sandbox, exercise, Path(path), named(Path(path)).stem)
     return worded(result, words)
 
 
 def ungraded(path: Path, exercise: str, lang: str | None, error: Exception) -> Result:
     """Not public. A result for work that `grade` raised an error over."""
+    from grader.grading import failure, missing
+
     try:
         loaded = load_exercise(exercise)
     except GraderError:
@@ -68,5 +70,7 @@ def render_report(result: Result, format: Literal["html", "text", "json"] = "htm
 
         return unstyle(render(result, words))
     if format == "json":
+        from grader.report.view import student_view
+
         return student_view(result, words).to_json()
     raise ValueError(f"format is 'html', 'text' or 'json', not {format!r}")

@@ -152,3 +152,18 @@ def test_any_optimal_sequence_counts():
     for spare in "BC":
         said = text([("A", spare), ("A", "D"), (spare, "D")])
         assert not judged(said, 2, puzzle="{pegs: [A, B, C, D]}").findings
+
+
+@pytest.mark.parametrize(("wrong", "move"), [(b"700 ", 700), (b"1010 ", 1010)])
+def test_a_false_step_is_seen_among_familiar_lines(wrong, move):
+    exercise = exercise_from(
+        'title: T\noutput: {move: "{step} {from} {to}"}\ncases: [{disks: 10}]\n'
+    )
+    pegs = [((k & k - 1) % 3, ((k | k - 1) + 1) % 3) for k in range(1, 1024)]
+    text = "".join(f"{k} {'ACB'[a]} {'ACB'[b]}\n" for k, (a, b) in enumerate(pegs, 1)).encode()
+    for data, fits in ((text, True), (text.replace(b"\n" + wrong, b"\n1" + wrong), False)):
+        referee = MoveReferee(exercise.cases[0], exercise.output, Reading())
+        referee.feed(data)
+        verdict = referee.finish()
+        assert verdict.checks == {"legality": True, "optimality": True, "format": fits}
+    assert verdict.findings[0].move == move

@@ -9,6 +9,7 @@ import pytest
 
 from grader.classroom import memory
 from grader.report import files
+from grader.submission.model import Submission
 from tests.conftest import CORRECT, SMALL, exercise_from
 from tests.downloads import SWAPPED, WORDY
 from tests.test_course import Desk
@@ -47,16 +48,15 @@ def test_only_what_changed_is_graded_again(desk):
 
 
 def test_the_key_follows_the_grader_and_the_toolchain(tmp_path, monkeypatch):
-    from grader.submission.model import Submission
+    def key(toolchain):
+        return memory.Cache(tmp_path, exercise_from(SMALL), lambda _: toolchain).key(
+            Submission("a")
+        )
 
-    def key():
-        return memory.Cache(tmp_path, exercise_from(SMALL)).key(Submission("a"))
-
-    keys = [key(), key()]
-    for name in ("_grader", "_toolchain"):
-        monkeypatch.setattr(memory, name, lambda *_: "newer")
-        keys.append(key())
-    assert len(set(keys)) == 3
+    before = key("old")
+    assert key("old") == before != key("new")
+    monkeypatch.setattr(memory, "grader_version", lambda: "newer")
+    assert key("old") != before
 
 
 def test_a_damaged_cache_is_rebuilt(desk):

@@ -5,20 +5,16 @@ run, finished work is kept, and a file that is damaged costs only the time to gr
 """
 
 import hashlib
-import os
-import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from grader._version import __version__
+from grader.classroom.setting import grader_version
 from grader.exercise.model import Exercise
-from grader.languages import BY_NAME
 from grader.report import files
 from grader.result import Number, Result
 from grader.submission.model import Submission
@@ -51,15 +47,16 @@ def digest(data: bytes) -> str:
 
 
 class Cache:
-    def __init__(self, out: Path, exercise: Exercise) -> None:
+    def __init__(self, out: Path, exercise: Exercise, toolchain: Callable[[str], str]) -> None:
+        self._toolchain = toolchain
         self._folder = out / FOLDER
-        self._setting = digest(f"{_grader()} {exercise!r}".encode(errors="replace"))
+        self._setting = digest(f"{grader_version()} {exercise!r}".encode(errors="replace"))
 
     def key(self, submission: Submission) -> str:
         """Of all that a grade depends on."""
         files = {name: digest(data) for name, data in submission.files.items()}
         facts = submission.student, files, submission.refusals, submission.is_folder
-        text = f"{self._setting} {_toolchain(submission.language.name)} {facts!r}"
+        text = f"{self._setting} {self._toolchain(submission.written_in)} {facts!r}"
         return digest(text.encode(errors="replace"))
 
     def find(self, student: str, key: str) -> tuple[Kept, Result] | None:
@@ -107,22 +104,3 @@ def last_run(out: Path) -> LastRun | None:
 
 def remember(out: Path, run: LastRun) -> None:
     files.write(out / _LAST_RUN, msgspec.json.encode(run))
-
-
-@cache
-def _grader() -> str:
-    """Its code as well as its number, since a checkout changes without a new one."""
-    found = hashlib.sha256(f"{__version__} {sys.version}".encode())
-    for folder, inner, names in os.walk(Path(__file__).parents[1]):
-        inner[:] = sorted(set(inner) - {"__pycache__"})
-        for name in sorted(names):
-            found.update(Path(folder, name).read_bytes())
-    return found.hexdigest()
-
-
-@cache
-def _toolchain(language: str) -> str:
-    toolchain = BY_NAME[language].toolchain
-    tool = toolchain.find() if toolchain else None
-    states = [(path, os.stat(path)) for path in (tool.programs if tool else ())]
-    return repr([(path, state.st_size, state.st_mtime_ns) for path, state in states])

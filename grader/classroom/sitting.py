@@ -1,6 +1,6 @@
 """Grading the students whose work has changed, and writing each one's page."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
@@ -10,16 +10,16 @@ from typing import NamedTuple
 import msgspec
 
 from grader import grading
-from grader.classroom import marking, processes, threads
-from grader.classroom.marking import Done, Job
+from grader.classroom import marking
+from grader.classroom.marking import Job
 from grader.classroom.memory import Cache, Kept, LastRun, digest
+from grader.classroom.pool import Pool
 from grader.classroom.register import Register
 from grader.course.overrides import Terms, settled
 from grader.exercise.model import Exercise
 from grader.report import files, html, overview
 from grader.report.overview import Row
 from grader.result import Result
-from grader.run.sandbox import forks
 from grader.submission.hand_in import HandIn
 from grader.submission.model import SetAside
 from grader.submission.read import read_submission
@@ -29,7 +29,7 @@ class Settings(NamedTuple):
     exercise: Exercise
     out: Path
     language: str
-    workers: int
+    pool: Pool
     is_fresh: bool = False
     junit: Path | None = None
 
@@ -37,7 +37,7 @@ class Settings(NamedTuple):
 class Sitting:
     def __init__(self, settings: Settings, register: Register, last: LastRun) -> None:
         self._settings, self._register, self._last = settings, register, last
-        self.cache = Cache(settings.out, settings.exercise)
+        self.cache = Cache(settings.out, settings.exercise, settings.pool.toolchain)
         self.pages = files.page_names(each.student for each in register.download.hand_ins)
         self.rows: dict[str, Row] = {}
         self.set_aside: list[SetAside] = list(register.download.set_aside)
@@ -50,7 +50,10 @@ class Sitting:
         jobs = self._jobs(on_done)
         if (first := next(jobs, None)) is None:
             return
-        with closing(self._pool(chain([first], jobs))) as finished:
+        html.warm_up()
+        terms = self._settings.exercise, self._settings.language
+        work, lost = partial(marking.mark, *terms), partial(marking.lost, *terms)
+        with closing(self._settings.pool.run(work, chain([first], jobs), lost)) as finished:
             for row, page, json in finished:
                 # An error is kept under no key, and so is always tried again.
                 key = self._keys[row.student] * (row.status != "error")
@@ -58,15 +61,6 @@ class Sitting:
                 files.write(self._settings.out / self.pages[row.student], page)
                 self.rows[row.student] = row
                 on_done()
-
-    def _pool(self, jobs: Iterator[Job]) -> Generator[Done, None, None]:
-        exercise, language = self._settings.exercise, self._settings.language
-        workers = min(self._settings.workers, len(self.pages) - len(self.rows))
-        work = partial(marking.mark, exercise, language)
-        html.warm_up()
-        if forks():
-            return processes.run(work, jobs, workers, partial(marking.lost, exercise, language))
-        return threads.run(work, jobs, workers)
 
     def _jobs(self, on_done: Callable[[], None]) -> Iterator[Job]:
         """One at a time, so that memory does not grow with the class."""

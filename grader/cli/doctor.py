@@ -60,12 +60,16 @@ def insist_or_warn(required: bool) -> None:
     missing = missing_protections()
     if missing and required:
         raise HostError(f"--require-sandbox: nothing was graded.\n  {_lacking(missing)}")
+    warn(missing, "This machine")
+
+
+def warn(missing: list[str], machine: str) -> None:
     if missing:
-        click.echo(f"Warning: {_lacking(missing)} See `grader doctor`.", err=True)
+        click.echo(f"Warning: {_lacking(missing, machine)} See `grader doctor`.", err=True)
 
 
-def _lacking(protections: list[str]) -> str:
+def _lacking(protections: list[str], machine: str = "This machine") -> str:
     remedy = "To have them all, grade on Linux."
     if sys.platform == "linux":
         remedy = "Linux 5.13 or newer with Landlock enabled, and libseccomp2, provide them all."
-    return f"This machine lacks these protections: {', '.join(protections)}. {remedy}"
+    return f"{machine} lacks these protections: {', '.join(protections)}. {remedy}"

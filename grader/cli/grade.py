@@ -15,6 +15,7 @@ from grader.errors import PathError
 from grader.text import printable
 
 if TYPE_CHECKING:
+    from grader.classroom.pool import Pool
     from grader.classroom.reports import Outcome
     from grader.words.catalogue import Words
 
@@ -55,6 +56,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     type=click.IntRange(min=1),
     help="How many to grade at once.  [default: one for each core]",
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster instead.")
 @options.lang
 @options.require_sandbox
 def grade(
@@ -69,6 +71,7 @@ def grade(
     junit: Path | None,
     fresh: bool,
     jobs: int | None,
+    scheduler: str | None,
     lang: str | None,
     require_sandbox: bool,
 ) -> None:
@@ -92,9 +95,11 @@ def grade(
         raise PathError(f"{junit}: this would replace an input.\n  Choose another --junit file.")
     with opening(path, _own_files(path, out, own)) as download:
         register = Register(download, inputs, loaded.total, words.codes("diagnosis"))
-        doctor.insist_or_warn(require_sandbox)
-        settings = Settings(loaded, out, words.language, jobs or _cores(), fresh, junit)
-        with _progress(len(download.hand_ins)) as advance:
+        with (
+            _pool(scheduler, jobs, require_sandbox) as pool,
+            _progress(len(download.hand_ins)) as advance,
+        ):
+            settings = Settings(loaded, out, words.language, pool, fresh, junit)
             outcome = grade_class(settings, register, advance)
     for line in _summary(outcome, download.platform, out, words):
         echo(printable(line))
@@ -156,6 +161,21 @@ def _summary(outcome: "Outcome", platform: str, out: Path, words: "Words") -> It
         yield f"Other files that were not graded ({outcome.set_aside}): {out / 'not-graded.csv'}"
     yield from (f"Upload {out / name}" for name in outcome.uploads)
     yield f"Open {out / 'index.html'}"
+
+
+@contextmanager
+def _pool(scheduler: str | None, jobs: int | None, require_sandbox: bool) -> Iterator["Pool"]:
+    if scheduler:
+        from grader.classroom.cluster import connected
+
+        with connected(scheduler, require_sandbox) as cluster:
+            doctor.warn(cluster.missing, "A worker")
+            yield cluster
+    else:
+        from grader.classroom.pool import LocalPool
+
+        doctor.insist_or_warn(require_sandbox)
+        yield LocalPool(jobs or _cores())
 
 
 def _cores() -> int:

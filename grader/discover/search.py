@@ -1,14 +1,15 @@
 """Choosing the solver among a submission's functions."""
 
+from __future__ import annotations
+
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
 from grader.discover import attempts, outline, ranking
 from grader.discover.names import is_solver_name
 from grader.discover.outline import Candidate
-from grader.discover.trying import Trials, Tried
 from grader.exercise.cases import on_board, relabelled
 from grader.exercise.model import Case, Exercise, as_count
 from grader.run.python import program
@@ -16,6 +17,9 @@ from grader.run.python.calls import Raised
 from grader.run.python.parse import Parsed
 from grader.run.sandbox import Sandbox
 from grader.trial.call import PEG_ROLES, Call
+
+if TYPE_CHECKING:
+    from grader.discover.trying import Trials, Tried
 
 _MAX_CANDIDATES = 8
 
@@ -34,7 +38,7 @@ class Search:
         self._exercise, self._trees, self._built = exercise, trees, built
         self._is_folder = is_folder and not built
         self._can_start = built.can_start if built else bool(trees)
-        self._trials = Trials(sandbox)
+        self._sandbox = sandbox
         self._programs: dict[int, program.Program] = {}
         self.candidates = [
             each for each in outline.candidates(trees) if not built or each.name in built.callable
@@ -109,6 +113,12 @@ class Search:
                 best, broken = tried, candidate
         counter = None if solver else self._counter()
         return counter or (self._exercise, best)
+
+    @cached_property
+    def _trials(self) -> Trials:
+        from grader.discover.trying import Trials  # which most submissions never need
+
+        return Trials(self._sandbox)
 
     @cached_property
     def _examples(self) -> outline.Examples:

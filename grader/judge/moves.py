@@ -1,7 +1,9 @@
 """Judging a stream of moves. Memory does not grow with their number."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count, repeat
 
 from msgspec import structs
 
@@ -47,6 +49,7 @@ class MoveReferee:
             and not self._positions
             and shortcut.applies(case.puzzle, output.move or "{step}")
         )
+        self._has_steps = "step" in template.fields(output.move or "")
         self._shortcut: shortcut.Shortcut | None = None
         # Lines that need no second look: each is a plain move, or None for one to pass over.
         self._known: dict[bytes, Play | None] = {}
@@ -140,7 +143,8 @@ class MoveReferee:
             self._is_short_of_goal(len(lines)) or not self._output.after
         ):
             with suppress(KeyError):
-                self.table.play(list(filter(None, map(self._known.__getitem__, lines))))
+                keys = self._without_steps(lines) if self._has_steps else lines
+                self.table.play(list(filter(None, map(self._known.__getitem__, keys))))
                 self._lines += len(lines)
                 return
         if len(lines) <= _SLICE:
@@ -151,6 +155,11 @@ class MoveReferee:
         step = max(_SLICE, len(lines) // 16)
         for start in range(0, len(lines), step):
             self._batch(lines[start : start + step])
+
+    def _without_steps(self, lines: list[bytes]) -> Iterator[bytes]:
+        """With a line end in place of the step that each should have, numbered lines repeat too."""
+        steps = map(b"%d".__mod__, count(self.table.moves + 1))
+        return map(bytes.replace, lines, steps, repeat(b"\n"), repeat(1))
 
     def _is_short_of_goal(self, more: int) -> bool:
         """Until the goal, a line that reads as a move cannot be one of the closing lines."""
@@ -212,8 +221,13 @@ class MoveReferee:
 
     def _remember(self, raw: bytes, line: Line) -> None:
         is_full = len(self._known) >= _REMEMBERED_LINES
-        if self._positions or is_full or len(raw) > _REMEMBERED_BYTES or line.step is not None:
+        if self._positions or is_full or len(raw) > _REMEMBERED_BYTES:
             return
+        if self._has_steps:
+            step = b"%d" % self.table.moves
+            if line.step != self.table.moves or raw.count(step) != 1:
+                return
+            raw = raw.replace(step, b"\n")
         if not line.moves and self._layout.is_settled:
             self._known[raw] = None
         elif len(line.moves) == 1 and (play := self.table.resolve(line.moves[0])):

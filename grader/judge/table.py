@@ -62,7 +62,7 @@ class Table:
         done = self.moves
         if self.fault is None:
             self.kept += [play[:2] for play in plays[: _KEPT_MOVES - len(self.kept)]]
-            stacks, waiting = self._stacks, iter(plays)
+            stacks, waiting = self._stacks, iter(() if self._played_at_once(plays) else plays)
             for source, target, named in waiting:
                 giver, taker = stacks[source], stacks[target]
                 disk = giver[-1]
@@ -72,6 +72,21 @@ class Table:
                     break
                 taker.append(giver.pop())
         self.moves = done + len(plays)
+
+    def _played_at_once(self, plays: list[Play]) -> bool:
+        """With the fewest tests that can notice a fault. If there is one, nothing is played."""
+        stacks = [stack.copy() for stack in self._stacks]
+        try:
+            for source, target, named in plays:
+                disk, taker = stacks[source].pop(), stacks[target]
+                if disk > taker[-1] or (named is not None and named != disk):
+                    return False
+                taker.append(disk)
+        except IndexError:  # a floor was taken for a disk
+            return False
+        if all(stacks):
+            self._stacks = stacks
+        return all(stacks)
 
     def refuse(
         self,
@@ -119,7 +134,7 @@ class Table:
         )
 
     def _set(self, position: Position) -> None:
-        self._stacks = [[_FLOOR, *stack] for stack in position]
+        self._stacks: list[list[int]] = [[_FLOOR, *stack] for stack in position]
         # A window on the run: the first moves that were played, and where they started.
         self.kept: list[Move] = []
         self.kept_after, self.kept_from = self.moves, position

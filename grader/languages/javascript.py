@@ -1,6 +1,5 @@
 """JavaScript, with Node.js."""
 
-import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -34,7 +33,7 @@ def _find() -> Tool | None:
 def _plan(tool: Tool, units: Sequence[Unit], megabytes: int) -> Plan:
     files = {_path(unit.name): f"{unit.text}\n{_register(unit)}" for unit in units}
     kind = "module" if _MODULE.search(units[0].text) else "commonjs"
-    files["package.json"] = json.dumps({"type": kind})
+    files["package.json"] = f'{{"type": "{kind}"}}'
     files[f"{OURS}/driver.cjs"] = driver("driver.cjs")
     node = [*tool.programs, "--no-warnings"]
     run = [
@@ -58,7 +57,7 @@ def _register(unit: Unit) -> str:
     """Only code in the file itself can see what it does not export."""
     entries = [
         f"{each.index}:()=>[{'.'.join(each.owners) or 'null'},"
-        f"{json.dumps(each.name) if each.owners else each.name}]"
+        f"{repr(each.name) if each.owners else each.name}]"
         for each in unit.functions
     ]
     return f";hanoiGrader.loaded({{{','.join(entries)}}});" if entries else ""

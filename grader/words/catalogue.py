@@ -6,12 +6,14 @@ with the plural message `moves`, and `{route:route}` words a code with the messa
 
 import gettext
 import io
+import re
 from collections.abc import Hashable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from string import Formatter
 from typing import Any
 
+from grader import compiled
 from grader.errors import GraderError
 from grader.lang import LANGUAGES, language_for, users_language
 from grader.text import printable
@@ -19,13 +21,10 @@ from grader.text import printable
 
 class Words(Formatter):
     def __init__(self, language: str) -> None:
-        import polib
-
         self.language = language
-        path = Path(__file__).with_name(f"{language.replace('-', '_')}.po")
-        source = polib.pofile(str(path), encoding="utf-8")
-        self._messages = gettext.GNUTranslations(io.BytesIO(source.to_binary()))
-        self._keys = [entry.msgid for entry in source]
+        source = Path(__file__).with_name(f"{language.replace('-', '_')}.po").read_bytes()
+        binary = compiled.kept(language, source, partial(_binary, source))
+        self._messages, self._source = gettext.GNUTranslations(io.BytesIO(binary)), source
         self._filled = lru_cache(maxsize=4096)(self._fill)  # a class says much the same things
 
     def __call__(self, key: str, /, **values: Hashable) -> str:
@@ -35,7 +34,7 @@ class Words(Formatter):
         return self.vformat(self._messages.gettext(key), (), dict(values))
 
     def codes(self, kind: str) -> list[str]:
-        return [key.partition(".")[2] for key in self._keys if key.startswith(f"{kind}.")]
+        return re.findall(rf'msgid "{kind}\.(.+)"', self._source.decode())
 
     def has(self, key: str) -> bool:
         return self._messages.gettext(key) != key
@@ -46,6 +45,12 @@ class Words(Formatter):
         if isinstance(value, int):
             return self._messages.ngettext(format_spec, format_spec, value).format(n=f"{value:,}")
         return self(f"{format_spec}.{value}")
+
+
+def _binary(source: bytes) -> bytes:
+    import polib
+
+    return bytes(polib.pofile(source.decode(), encoding="utf-8").to_binary())
 
 
 def words_for(tag: str | None) -> Words:

@@ -5,15 +5,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tests.benchmarks.measure import GRADER, grading, peak_megabytes, run, side_by_side
+from tests.benchmarks.measure import GRADER, exercise, grading, peak_megabytes, run, side_by_side
 
-EXERCISE = """\
-title: Benchmark
-solver: {{function: hanoi, arguments: [disks, source, spare, target], answer: printed}}
-output: {{move: "{{from}} -> {{to}}"}}
-cases: [{{disks: {disks}}}]
-limits: {{seconds: 60}}
-"""
 C = r"""#include <stdio.h>
 #include <stdlib.h>
 void hanoi(int n@, char a, char b, char c) {
@@ -42,7 +35,6 @@ BY_HAND = {
 
 
 def compiled_class(scratch):
-    (scratch / "exercise.yaml").write_text(EXERCISE.format(disks="1..10"))
     for extension in BY_HAND:
         one_language(scratch, extension)
 
@@ -65,7 +57,7 @@ def one_language(scratch, extension):
             list(pool.map(one, Path(folder).iterdir()))
 
     ours, theirs = side_by_side(
-        grading(scratch, folder, scratch / "exercise.yaml", count), by_hand, rounds=3
+        grading(scratch, folder, exercise(scratch, "1..10"), count), by_hand, rounds=3
     )
     print(
         f"{count} .{extension} files: {ours:.2f} s, by hand {theirs:.2f} s ({ours / theirs:.2f} times)"
@@ -73,10 +65,9 @@ def one_language(scratch, extension):
 
 
 def twenty_four_disks(scratch):
-    (scratch / "exercise.yaml").write_text(EXERCISE.format(disks=24))
     (scratch / "hanoi.c").write_text(C.replace("@", ""))
     run("gcc", "-o", scratch / "program", scratch / "hanoi.c")
-    check = (GRADER, "check", scratch / "hanoi.c", "-e", scratch / "exercise.yaml")
+    check = (GRADER, "check", scratch / "hanoi.c", "-e", exercise(scratch, 24))
     ours, piped, bare = side_by_side(
         lambda: run(*check),
         lambda: run("sh", "-c", '"$0" 24 | cat', scratch / "program"),

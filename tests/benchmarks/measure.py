@@ -42,7 +42,7 @@ def side_by_side(*contenders, rounds=5):
     return [median(own[1:]) for own in times]  # the first round writes everyone's .pyc files
 
 
-def peak_megabytes(*command):
+def peak_megabytes(*command, pause=0.01):
     """The most that the process and all its descendants held at once, shared pages counted once."""
     child, peak = start(*command), 0
     root = psutil.Process(child.pid)
@@ -52,7 +52,7 @@ def peak_megabytes(*command):
             peak = max(peak, sum(each.memory_full_info().pss for each in family))
         except psutil.Error:
             continue
-        time.sleep(0.01)
+        time.sleep(pause)
     if child.returncode:
         raise SystemExit(f"{command} ended with status {child.returncode}")
     return peak / 2**20
@@ -66,3 +66,13 @@ def grading(scratch, folder, name, passes, program=(GRADER,)):
         assert sum(result["status"] == "passed" for result in results) == passes
 
     return grade
+
+
+def exercise(scratch, disks):
+    (scratch / f"{disks}.yaml").write_text(
+        "title: Benchmark\n"
+        "solver: {function: hanoi, arguments: [disks, source, spare, target], answer: printed}\n"
+        'output: {move: "{from} -> {to}"}\n'
+        f"cases: [{{disks: {disks}}}]\nlimits: {{seconds: 60}}\n"
+    )
+    return scratch / f"{disks}.yaml"

@@ -37,10 +37,29 @@ def solver(number):
     return f"# Sample solver {number}\n{text.format(**names)}"
 
 
-def write_class(folder, size, importing=False):
+def mistaken(number):
+    """With one of five usual mistakes."""
+    lines = solver(number).split("\n")
+    first, second = (index for index, line in enumerate(lines) if " - 1" in line)
+    kind = number % 5
+    if kind < 2:  # two pegs change places in one call
+        *start, spare, target = lines[(first, second)[kind]].removesuffix(")").split(", ")
+        lines[(first, second)[kind]] = ", ".join([*start, target, spare]) + ")"
+    elif kind == 2:
+        lines[first] = lines[first].replace(" - 1", "")
+    elif kind == 3:
+        del lines[second]
+    else:
+        lines[first], lines[first + 1] = lines[first + 1], lines[first]
+    return "\n".join(lines)
+
+
+def write_class(folder, size, importing=False, wrong=0):
     """A solver that uses an import is run in a new process for each case."""
     opening = "import sys\nsys.setrecursionlimit(5000)\n" * importing
     for number in range(size):
         (folder / f"s{number:05}").mkdir(parents=True)
-        (folder / f"s{number:05}" / "hanoi.py").write_text(opening + solver(number))
+        (folder / f"s{number:05}" / "hanoi.py").write_text(
+            opening + (mistaken if number < wrong else solver)(number)
+        )
     return folder

@@ -1,0 +1,88 @@
+"""One solver, and the judge alone."""
+
+import shutil
+import sys
+from functools import cache, partial
+from pathlib import Path
+
+from grader.judge.moves import MoveReferee
+from grader.judge.reading import Reading
+from tests.benchmarks import solvers
+from tests.benchmarks.measure import GRADER, exercise, peak_megabytes, run, side_by_side
+from tests.conftest import exercise_from
+
+
+def one_check(scratch):
+    (scratch / "hanoi.py").write_text(solvers.solver(0))
+    shutil.copy(Path(__file__).with_name("peer_pytest.py"), scratch / "test_hanoi.py")
+    # Plugins that happen to be installed would slow pytest down.
+    peer = ("PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", sys.executable, "-m", "pytest", "-q")
+    check = (GRADER, "check", "hanoi.py", "-e", exercise(scratch, "1..10"))
+    ours, theirs = side_by_side(
+        *[partial(run, "env", *each, cwd=scratch) for each in (check, peer)], rounds=30
+    )
+    print(f"One check: {ours:.3f} s, pytest {theirs:.3f} s ({ours / theirs:.2f} times)")
+
+
+def output_formats(scratch):
+    (scratch / "hanoi.py").write_text(solvers.solver(0))
+    check = (GRADER, "check", scratch / "hanoi.py", "-e", "classic")
+    files = {
+        f"--{name}": scratch / name
+        for name in ("junit", "gradescope", "classroom50", "prairielearn", "html")
+    }
+    github = ("GITHUB_ACTIONS=true", f"GITHUB_STEP_SUMMARY={scratch / 'summary'}")
+    commands = [check, (*github, *check), *[(*check, *each) for each in files.items()]]
+    plain, *others = side_by_side(*[partial(run, "env", *each) for each in commands], rounds=40)
+    for name, seconds in zip(["GitHub", *files], others, strict=True):
+        print(f"check with {name}: {seconds / plain - 1:+.0%} on {plain:.3f} s")
+
+
+def long_runs(scratch):
+    (scratch / "hanoi.py").write_text(solvers.solver(0) + 'hanoi(20, "A", "B", "C")\n')
+    check = (GRADER, "check", scratch / "hanoi.py", "-e")
+    ours, bare = side_by_side(
+        partial(run, *check, exercise(scratch, 20)),
+        partial(run, sys.executable, scratch / "hanoi.py"),
+        rounds=9,
+    )
+    print(f"20 disks: {ours:.2f} s, bare solver {bare:.2f} s ({ours / bare:.2f} times)")
+    for disks in (20, 24):
+        print(
+            f"{disks} disks: {peak_megabytes(*check, exercise(scratch, disks), pause=0.05):.1f} MB"
+        )
+
+
+@cache
+def transfer(disks, source, spare, target):
+    move = f"{source} -> {target}\n"
+    return disks * " " and transfer(disks - 1, source, target, spare) + move + transfer(
+        disks - 1, spare, source, target
+    )
+
+
+def judging(_scratch):
+    shortest = transfer(20, *"ABC")
+    longer = transfer(20, *"ACB") + transfer(20, *"BAC")
+    numbered = "".join(f"{step} {line}\n" for step, line in enumerate(shortest.splitlines(), 1))
+    for name, form, text in (
+        ("optimal", "", shortest),
+        ("longer", "", longer),
+        ("numbered", "{step} ", numbered),
+    ):
+        loaded = exercise_from(
+            f'title: T\noutput: {{move: "{form}{{from}} -> {{to}}"}}\ncases: [{{disks: 20}}]\n'
+        )
+        data = text.encode()
+        chunks = [data[start : start + 65536] for start in range(0, len(data), 65536)]
+        (seconds,) = side_by_side(partial(judge, loaded, chunks))
+        print(
+            f"Judging, {name}: {len(text.splitlines()) / seconds / 1e6:.1f} million moves a second"
+        )
+
+
+def judge(loaded, chunks):
+    referee = MoveReferee(loaded.cases[0], loaded.output, Reading())
+    for chunk in chunks:
+        referee.feed(chunk)
+    assert referee.finish().checks["legality"]
