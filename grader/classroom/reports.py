@@ -13,7 +13,7 @@ from grader.classroom import memory
 from grader.classroom.register import Register
 from grader.classroom.sitting import Settings, Sitting
 from grader.errors import PathError
-from grader.report import files, html, junit, overview, tables
+from grader.report import files, html, overview, tables
 from grader.report.overview import Row
 from grader.result import Finding, Number, Result
 from grader.words.catalogue import words_in
@@ -95,6 +95,8 @@ def _write(
             results.write((b",\n" if index else b"\n") + sitting.cache.result_json(row.student))
         results.write(b"\n]}\n")
     if settings.junit:
+        from grader.report import junit
+
         whole = (
             msgspec.json.decode(sitting.cache.result_json(r.student), type=Result) for r in rows
         )

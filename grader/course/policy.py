@@ -8,7 +8,6 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
-from zoneinfo import ZoneInfo, available_timezones
 
 from msgspec import Meta, Struct
 
@@ -120,6 +119,8 @@ def _moment(written: str, path: KeyPath) -> datetime:
 
 
 def _zone(name: str) -> tzinfo:
+    from zoneinfo import ZoneInfo, available_timezones
+
     with suppress(KeyError, ValueError, OSError):
         return ZoneInfo(name)
     guess = suggest(name, available_timezones()).partition("Choose from")[0]

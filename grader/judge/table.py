@@ -16,6 +16,8 @@ _KEPT_MOVES = 4096
 
 
 class Table:
+    _stacks: list[list[int]]
+
     def __init__(self, puzzle: Puzzle, numbering: Numbering) -> None:
         self.puzzle = puzzle
         self.moves = 0  # counted on past a fault
@@ -134,7 +136,7 @@ class Table:
         )
 
     def _set(self, position: Position) -> None:
-        self._stacks: list[list[int]] = [[_FLOOR, *stack] for stack in position]
+        self._stacks = [[_FLOOR, *stack] for stack in position]
         # A window on the run: the first moves that were played, and where they started.
         self.kept: list[Move] = []
         self.kept_after, self.kept_from = self.moves, position
