@@ -1,17 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
+# Twice the cores, since many tests wait out a time limit.
+TEST_JOBS ?= $(shell $(PYTHON) -c 'import os; print(min(2 * os.cpu_count(), 8))')
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-packages test-windows lint bench
+.PHONY: demo test test-slow test-windows lint bench
 
 demo: $(VENV)/.with-test
 	$(BIN)/grader grade submissions/classic -e classic --out reports
 
 test: $(VENV)/.with-test
-	$(BIN)/python -m pytest -n auto -m 'not installs'
+	$(BIN)/python -m pytest -n $(TEST_JOBS) --dist worksteal -m 'not slow'
 
-test-packages: $(VENV)/.with-test
-	$(BIN)/python -m pytest -n auto -m installs
+test-slow: $(VENV)/.with-test
+	$(BIN)/python -m pytest -n auto -m slow
 
 test-windows: $(VENV)/.with-test
 	PATH="$(abspath $(BIN)):$$PATH" sh tests/under-wine.sh $(ONLY)

@@ -99,7 +99,13 @@ def test_the_handout_holds_nothing_of_hidden_cases(tmp_path):
     assert "would replace the exercise" in run.stderr
 
 
-@pytest.mark.parametrize("name", ["classic", "nth-move", "count-then-moves"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "nth-move",
+        *(pytest.param(n, marks=pytest.mark.slow) for n in ("classic", "count-then-moves")),
+    ],
+)
 @pytest.mark.parametrize("language", BY_NAME.values(), ids=BY_NAME)
 def test_starter_code_compiles_and_is_called_as_asked(grade, name, language):
     require(

@@ -111,7 +111,7 @@ def test_a_format_finding_draws_invisible_characters(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["check", "nowhere.py"], "does not exist"),
+        (["check", "nowhere.py"], "there is no such file"),
         (["check", "a.py", "-e", "bad.yaml"], "bad.yaml:1: titel: unknown key"),
         (["check", "a.py", "-e", "."], "cannot read the exercise"),
         (["check", "a.py", "--html", "a.py"], "would replace an input"),

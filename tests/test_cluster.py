@@ -14,7 +14,10 @@ from tests.downloads import SWAPPED, WORDY
 from tests.test_course import Desk
 from tests.test_interruptions import eventually
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a cluster is for Linux")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="a cluster is for Linux"),
+    pytest.mark.slow,
+]
 
 LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SLOW = "import time\n" + CORRECT.replace(

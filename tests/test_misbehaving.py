@@ -16,6 +16,7 @@ MISBEHAVING = {case.id: case.values for case in sections("misbehaving.txt")}
 HEADER = "import os, sys, time\n" + CORRECT.replace("hanoi", "solve") + "def hanoi(n, a, b, c):\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("launcher", ["fork", "spawn"])
 def test_each_gets_its_finding_and_the_correct_keep_full_marks(confined, tmp_path, launcher):
     folder, scratch, exercise = tmp_path / "class", tmp_path / "tmp", tmp_path / "exercise.yaml"
@@ -42,7 +43,7 @@ def test_each_gets_its_finding_and_the_correct_keep_full_marks(confined, tmp_pat
         (folder / "zz correct.py").write_text(CORRECT)
         environment = os.environ | {"GRADER_LAUNCHER": launcher, "TMPDIR": str(scratch)}
         run = cli(
-            "grade", folder, "-e", exercise, "--out", tmp_path / "out", "--jobs", 3, env=environment
+            "grade", folder, "-e", exercise, "--out", tmp_path / "out", "--jobs", 6, env=environment
         )
         assert bystander.poll() is None
         assert not select.select([listener], [], [], 0)[0]

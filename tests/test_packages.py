@@ -21,7 +21,7 @@ from tests.downloads import SWAPPED
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="the platforms run Linux"),
-    pytest.mark.installs,
+    pytest.mark.slow,
 ]
 
 EXERCISE = SMALL + "limits: {seconds: 0.3}\n"

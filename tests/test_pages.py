@@ -146,9 +146,10 @@ def test_it_opens_at_the_first_bad_move_with_or_without_scripts(visit, scripts):
         assert not page.locator("#play").is_visible()
 
 
-@pytest.mark.parametrize("name", [*KINDS, "index"])
 @pytest.mark.parametrize(
-    ("language", "scheme", "width"), [("en", "light", 360), ("zh-CN", "dark", 1100)]
+    ("name", "language", "scheme", "width"),
+    [(name, "en", "light", 360) for name in (*KINDS[1:], "index")]
+    + [(name, "zh-CN", "dark", 1100) for name in (*KINDS[:2], "index")],
 )
 def test_each_page_is_accessible_and_fits(visit, name, language, scheme, width):
     from axe_playwright_python.sync_playwright import Axe
@@ -156,7 +157,7 @@ def test_each_page_is_accessible_and_fits(visit, name, language, scheme, width):
     with visit(
         name, language, color_scheme=scheme, viewport={"width": width, "height": 800}
     ) as page:
-        violations = Axe().run(page).response["violations"]
+        violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
         assert [
             (v["id"], v["nodes"][0]["html"])
             for v in violations

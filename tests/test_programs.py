@@ -93,8 +93,9 @@ def test_a_table_with_a_header_and_any_spacing(grade):
     )
     source += "def MoveDisk(n, a, b, c):\n    print('步骤 盘子 从 到')\n    go(n, a, b, c)"
     assert grade(source, "step-table").score == 100
+    assert grade(source.replace("从 到", "从 到\\n------"), "step-table").score == 100
     assert (
-        grade(source.replace("    go(n, a", "    print('----')\n    go(n, a"), "step-table").score
+        grade(source.replace("    go(n, a", "    print('Go!')\n    go(n, a"), "step-table").score
         == 80
     )
 

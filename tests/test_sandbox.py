@@ -13,6 +13,7 @@ import pytest
 
 import grader
 from grader.exercise.load import bundled
+from grader.explain import repair
 from grader.run import macos
 from grader.run.sandbox import Sandbox
 from tests.conftest import CORRECT, ROOT, SMALL, cli, codes, exercise_from, results_in
@@ -34,11 +35,12 @@ def unconfined(code):
     ).returncode
 
 
-@pytest.fixture(params=["fork", "spawn"], scope="module")
+@pytest.fixture(params=["fork", pytest.param("spawn", marks=pytest.mark.slow)], scope="module")
 def sandbox(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_LAUNCHER", request.param)
         patch.setenv("GRADER_TEST_SECRET", "swordfish")
+        patch.setattr(repair, "diagnose", lambda *_: None)  # hundreds of runs that show no more
         with closing(Sandbox()) as opened:
             yield opened
 
@@ -253,7 +255,7 @@ def without(mechanism, *arguments):
     patch = {
         "landlock": "landlock.ruleset = lambda _: None",
         "seccomp": "seccomp.filters = seccomp.Filters",
-        "working landlock": "landlock._runtime = lambda: ['/']",
+        "working landlock": "landlock._runtime = lambda: ('/',)",
     }[mechanism]
     code = f"from grader.run import landlock, seccomp; {patch}; from grader.cli import main; main()"
     return subprocess.run(

@@ -186,6 +186,7 @@ def _boards(
         yield Attempt(call, board)
         if peg_kind(call) == "number":
             yield from _numbered(call, board)
+        if peg_kind(call):
             return
         others = [
             labels for labels in families if labels != board.labels and isinstance(labels[0], int)

@@ -62,6 +62,8 @@ class Trials:
                 break
             if best and _is_ruled_out(attempt, best):
                 continue
+            if best and best.errors and self._still_crashes(exercise, attempt):
+                continue
             tried = self._try(exercise, attempt)
             fits = not attempt.must_fit or tried.heard.verdicts[-1].checks["format"]
             if tried.heard.is_perfect and fits:
@@ -75,6 +77,14 @@ class Trials:
             if not must_solve and (best is None or tried.merit > best.merit):
                 best = tried
         return best
+
+    def _still_crashes(self, exercise: Exercise, attempt: Attempt) -> bool:
+        """Where each size takes a new virtual machine, one size can rule an attempt out."""
+        if not attempt.call.program.built:
+            return False
+        limits = Limits(_SECONDS, exercise.limits.memory_mb, 2**20)
+        call = invocation(attempt.call, resized(attempt.board, 2), _ROUTES, depth=_DEPTH)
+        return bool(probe(self._sandbox, [call], limits, _STEPS)[0].raised)
 
     def _try(self, exercise: Exercise, attempt: Attempt) -> Tried:
         call, asked = attempt.call, exercise.solver.answer

@@ -33,9 +33,16 @@ class Keeper:
         _, status, used = os.wait4(self._process.pid, 0)
         self._process.returncode = os.waitstatus_to_exitcode(status)
         # A child's peak starts from its parent's, so it says something only above that.
-        is_own = used.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        is_own = used.ru_maxrss > _own_peak()
         peak = is_own * used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return self._process.returncode, Usage(used.ru_utime + used.ru_stime, peak)
+
+
+def _own_peak() -> int:
+    """On Linux, not from `getrusage`, whose figure starts from our own parent's in turn."""
+    with suppress(OSError, IndexError):
+        return int(Path("/proc/self/status").read_bytes().split(b"VmHWM:")[1].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def usage(pid: int) -> Usage:
