@@ -274,3 +274,9 @@ def test_a_broken_toolchain_is_not_the_students_fault(tmp_path):
 def test_the_bundled_samples(grade, language, sample):
     source = (ROOT / "submissions" / sample).read_bytes()
     assert_passes(Course(BY_NAME[language], grade).grade(source, sample.partition("/")[0]))
+
+
+def test_text_that_would_keep_the_parser_busy_for_minutes(c, monkeypatch):
+    assert_passes(c.grade("/* A long comment. */\n" * 200 + c["plain"]))
+    monkeypatch.setattr("grader.languages.syntax._SECONDS", 0.5)
+    assert c.grade("x=>\n" * 20_000).findings[0].cause == "too-complex"

@@ -3,31 +3,51 @@
 from __future__ import annotations
 
 import importlib
+import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-_CHUNK = 256
-# A parser that is lost goes back and reads again. Counting that is the same on every machine.
-_MOST_READS = 40_000
+# Recovering from errors can take minutes, and nothing can interrupt it. So a text that is long
+# enough for that is first parsed by a process that can be killed.
+_TAME_BYTES, _SECONDS = 2048, 8
+_TRIAL = """\
+import importlib, sys
+sys.path += sys.argv[2:]
+from tree_sitter import Language, Parser
+Parser(Language(importlib.import_module(sys.argv[1]).language())).parse(sys.stdin.buffer.read())
+"""
 
 
+@lru_cache(maxsize=1)
 def parse(grammar: str, data: bytes) -> Node | None:
     """None if the text is too tangled to read in good time."""
     from tree_sitter import Parser
 
-    reads = 0
+    if len(data) > _TAME_BYTES and not _survives(grammar, data):
+        return None
+    return Parser(_grammar(grammar)).parse(data).root_node
 
-    def read(offset: int, _point: object) -> bytes:
-        nonlocal reads
-        reads += 1
-        return data[offset : offset + _CHUNK] if reads < _MOST_READS else b""
 
-    tree = Parser(_grammar(grammar)).parse(read)
-    return tree.root_node if reads < _MOST_READS else None
+def _survives(grammar: str, data: bytes) -> bool:
+    import subprocess
+
+    homes = [
+        Path(importlib.import_module(name).__path__[0]).parent for name in ("tree_sitter", grammar)
+    ]
+    python = getattr(sys, "_base_executable", None) or sys.executable
+    command = [python, "-I", "-S", "-c", _TRIAL, grammar, *map(str, homes)]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=_SECONDS)
+    except subprocess.TimeoutExpired:
+        return False
+    if done.returncode == 1:  # Python's own failure, where a crash would be the text's doing
+        raise OSError(f"tree-sitter did not start: {done.stderr.decode(errors='replace')[-200:]}")
+    return done.returncode == 0
 
 
 def text_of(node: Node | None, data: bytes) -> str:

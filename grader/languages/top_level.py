@@ -50,9 +50,11 @@ def in_a_class(text: str) -> str:
     first, last = own[0].start_byte, own[-1].end_byte
     edits = [(first, first, f"partial class Program{{{fields}"), *edits]
     edits.append((last, last, f"static void Main(string[] args){{{calls}}}}}"))
-    for start, end, new in reversed(edits):
-        data = data[:start] + new.encode() + b"\n" * data.count(b"\n", start, end) + data[end:]
-    return data.decode()
+    pieces, done = [], 0
+    for start, end, new in edits:
+        pieces += [data[done:start], new.encode(), b"\n" * data.count(b"\n", start, end)]
+        done = end
+    return b"".join([*pieces, data[done:]]).decode()
 
 
 def _as_fields(node: Node, data: bytes, used: set[str]) -> tuple[str, list[tuple[int, int, str]]]:

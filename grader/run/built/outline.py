@@ -156,7 +156,7 @@ def _parameter(node: Node, data: bytes, known: Mapping[str, str]) -> tuple[Typed
         return Typed(text_of(parts(node)[-1], data), "list", item="text"), None
     name = text_of(node if "identifier" in node.type else declared_name(named), data)
     has_default = any(each.type == "=" for each in node.children)
-    default = parts(node)[-1] if has_default else None
+    default = parts(node)[-1] if has_default and parts(node) else None
     written = data[node.start_byte : default.start_byte if default else node.end_byte].decode()
     base = text_of(field(node, "type"), data)
     typed = _typed(name, base, written.replace(base, "", 1), known)

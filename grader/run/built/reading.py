@@ -13,6 +13,7 @@ from grader.run.built.sketch import sketch
 from grader.run.python.names import MARK, as_python
 from grader.submission.model import Source
 
+_MAX_FUNCTIONS = 1000
 _WAITS = re.compile(r"\b(_?getche?|getchar|system|ReadKey|Read|ReadLine|nextLine|read|get)\s*\(")
 
 
@@ -37,6 +38,8 @@ def read(sources: Sequence[Source], toolchain: Toolchain) -> list[File]:
             break
         found = list(outline.outline(root, data, source.name, len(functions), aliases, classes))
         functions += [each.function for each in found]
+        if len(functions) > _MAX_FUNCTIONS:
+            break
         outlined.append((source.name, data, root, found))
     names = sketch_names(functions)
     by_name: dict[str, list[Function]] = {}
