@@ -25,6 +25,15 @@ class Cases:
             raise pytest.UsageError(str(error)) from None
         self._named = exercise
         self._path = (config.invocation_params.dir / submission).resolve()
+        self._here = config.invocation_params.dir.resolve()
+        self._has_paths = config.args_source is not pytest.Config.ArgsSource.INVOCATION_DIR
+        folder = self._path if self._path.is_dir() else self._path.parent
+        # pytest takes `--submission work` for a path, and looks there for its settings.
+        settings = config.inipath and config.inipath.resolve()
+        if settings and settings.is_relative_to(folder) and not self._here.is_relative_to(folder):
+            raise pytest.UsageError(
+                f"{settings} is the student's. Write --submission=PATH, with the =."
+            )
 
     @cached_property
     def _result(self) -> Result:
@@ -40,8 +49,10 @@ class Cases:
         return self._result
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """A test file of the student's would be run by pytest itself, outside the sandbox."""
-        return collection_path.resolve().is_relative_to(self._path) or None
+        """A test file of any student's would be run by pytest itself, outside the sandbox."""
+        path = collection_path.resolve()
+        is_unasked = not self._has_paths and path.parent == self._here and path.name != "tests"
+        return path.is_relative_to(self._path) or (is_unasked and path.is_dir()) or None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(

@@ -10,6 +10,7 @@ from grader.authoring.gaps import gaps
 from grader.authoring.schema import schema
 from grader.exercise.load import bundled
 from grader.languages import BY_NAME
+from grader.package import wheel
 from grader.package.handout import handout, without_hidden
 from grader.words.catalogue import words_in
 from tests.conftest import CORRECT, ROOT, cli, codes, exercise_from, require
@@ -88,8 +89,8 @@ def test_the_handout_holds_nothing_of_hidden_cases(tmp_path):
         == 0
     )
     with zipfile.ZipFile(tmp_path / "handout.zip") as archive:
-        assert archive.namelist() == ["README.txt", "exam.yaml", "hanoi.py"]
-        text = b"".join(map(archive.read, archive.namelist()))
+        assert archive.namelist() == ["README.txt", "exam.yaml", "hanoi.py", wheel.NAME]
+        text = b"".join(map(archive.read, archive.namelist()[:3]))
     assert (b"Quince" in text, b"987654" in text, b"def f(start, target):" in text) == (
         False,
         False,
@@ -125,4 +126,10 @@ def test_starter_code_compiles_and_is_called_as_asked(grade, name, language):
 
 def test_a_handout_with_one_starter_filled_in_is_graded_by_that_one(grade):
     files = handout(grader.load_exercise("classic"), bundled()["classic"], words_in("en"))
-    assert grade(files | {"hanoi.py": CORRECT}).score == 100
+    for name in ("hanoi.py", "my_solver.py"):
+        assert grade(files | {name: CORRECT}).score == 100
+    program = (ROOT / "submissions/count-then-moves/correct.py").read_text(encoding="utf-8")
+    assert (
+        grade({"hanoi.py": "# Your code goes here.", "mine.py": program}, "count-then-moves").score
+        == 100
+    )

@@ -143,5 +143,5 @@ def test_a_faulty_solver_is_not_tried_on_lists(grade):
 
 
 def test_a_draft_in_the_folder_is_passed_over_and_named(grade):
-    result = grade({"src/solver.py": CORRECT, "old.py": "def hanoi(n, a, b, c): pass"})
+    result = grade({"src/solver.py": CORRECT, "old.py": "def hanoi(n, a, b, c): print(a)"})
     assert (result.score, result.notes[0].values["others"]) == (100, "old.py")

@@ -89,7 +89,10 @@ def test_every_output_gives_the_same_score_and_keeps_the_secret(check, tmp_path)
     assert "\nPegs passed in the wrong order\n" in re.sub(
         "<.*?>", "", files["gradescope"]["output"]
     )
-    assert not any(b"Quince" in path.read_bytes() for path in (tmp_path / "out").iterdir())
+    assert "Quince" in files["gradescope"]["tests"].pop()["output"]
+    assert "Quince" not in json.dumps([files[each] for each in PLATFORMS]) + (
+        tmp_path / "out/junit"
+    ).read_text(encoding="utf-8")
 
 
 def test_any_bytes_make_well_formed_files(check):
@@ -266,6 +269,9 @@ def test_the_fixture_and_the_students_own_tests(tmp_path):
     assert (
         "9 passed" in run_pytest(tmp_path, "--exercise", "practice", "--submission", "work").stdout
     )
+    assert "9 passed" in run_pytest(tmp_path, "--submission=work/hanoi.py").stdout
+    (tmp_path / "work/pytest.ini").write_text("[pytest]\naddopts = -k nothing\n")
+    assert "pytest.ini is the student's" in run_pytest(tmp_path, "--submission", "work").stderr
     assert not (tmp_path / "escaped").exists()
 
 

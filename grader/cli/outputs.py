@@ -48,7 +48,7 @@ def write(result: "Result", outputs: Outputs, words: "Words") -> None:
         from grader.report import autograders
 
         if outputs.gradescope:
-            written.append((outputs.gradescope, autograders.gradescope(seen, words)))
+            written.append((outputs.gradescope, autograders.gradescope(result, words)))
         if outputs.prairielearn:
             written.append((outputs.prairielearn, autograders.prairielearn(seen, words)))
         if outputs.classroom50:

@@ -42,7 +42,9 @@ def package(
     loaded, path = load_exercise(exercise), locate(exercise)
     words = words_for(lang or loaded.lang)
     if target == "student":
-        contents = handout.handout(loaded, path, words)
+        if with_hidden or submission != ".":
+            raise click.UsageError("--with-hidden and --submission are for autograders.")
+        contents = handout.handout(loaded, path, words, git_url)
     else:
         choices = autograding.Choices(submission, git_url, with_hidden, minutes)
         contents = autograding.contents(target, loaded, path, words, choices)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from grader.discover import outline
 from grader.discover.attempts import peg_kind
 from grader.discover.outline import Candidate
+from grader.discover.ranking import is_stub
 from grader.discover.search import Found
 from grader.exercise.cases import resized
 from grader.exercise.model import Exercise
@@ -116,6 +117,10 @@ def no_solver(exercise: Exercise, ranked: Sequence[Candidate], unread: str) -> F
 def twins(call: Call, candidates: Sequence[Candidate]) -> list[Finding]:
     """A note if another file has a function of the same name, which may be the one meant."""
     entry = call.program.entry
-    others = [c.file for c in candidates if c.node and c.name == call.function and c.file != entry]
+    others = [
+        c.file
+        for c in candidates
+        if not is_stub(c.node) and c.name == call.function and c.file != entry
+    ]
     values: dict[str, str | int] = {"name": call.function, "others": ", ".join(others[:3])}
     return [Finding("two-solvers", file=entry, values=values)] if others else []

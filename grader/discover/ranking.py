@@ -20,7 +20,8 @@ def named(
 
     def demerit(each: Candidate) -> tuple[int, ...]:
         is_used = PurePosixPath(each.file).stem in in_use
-        return not each.node, bool(each.owner), _is_draft(each.file), not is_used, len(each.file)
+        kind = not each.node, is_stub(each.node), bool(each.owner)
+        return *kind, _is_draft(each.file), not is_used, len(each.file)
 
     return sorted((each for each in candidates[::-1] if each.is_called(name)), key=demerit)
 
@@ -74,7 +75,8 @@ def main_file(trees: Mapping[str, ast.Module]) -> str:
         stem = PurePosixPath(file).stem
         is_named = stem.strip("_") == "main" or is_solver_name(stem)
         solves = any(is_solver_name(getattr(node, "name", "")) for node in trees[file].body)
-        return stem in imported, _is_draft(file), stem.startswith("test"), not is_named, not solves
+        kind = stem in imported, is_stub(trees[file]), _is_draft(file), stem.startswith("test")
+        return *kind, not is_named, not solves
 
     return min(trees, key=demerit)
 
@@ -82,6 +84,12 @@ def main_file(trees: Mapping[str, ast.Module]) -> str:
 def _imported(trees: Mapping[str, ast.Module]) -> set[str]:
     imports = [n for tree in trees.values() for n in tree.body if isinstance(n, statements.IMPORTS)]
     return {(getattr(n, "module", None) or n.names[0].name).rpartition(".")[2] for n in imports}
+
+
+def is_stub(node: ast.AST | None) -> bool:
+    """As starter code is, beside the file that the student really wrote."""
+    working = ast.Call | ast.BinOp | ast.For | ast.While
+    return not (node and any(isinstance(part, working) for part in ast.walk(node)))
 
 
 def _is_draft(file: str) -> bool:

@@ -14,10 +14,11 @@ from grader.exercise.model import Exercise
 from grader.languages import BY_NAME
 from grader.package import wheel
 from grader.package.handout import without_hidden
-from grader.report import autograders, view
+from grader.report import autograders
 from grader.run.job import Limits
 from grader.words.catalogue import Words
 
+_GRADESCOPE_MINUTES = 40
 _MARGIN_SECONDS = 45  # for the platform to start, and for us to stop
 
 
@@ -51,7 +52,7 @@ TARGETS = {
         {"setup.sh": "setup.sh", "run_autograder": "run_autograder"},
         "",
         False,
-        "Upload the zip under Configure Autograder.",
+        "Upload the zip under Configure Autograder, with a timeout no shorter than --minutes.",
     ),
 }
 
@@ -68,6 +69,8 @@ def contents(
 ) -> dict[str, bytes]:
     target = TARGETS[name]
     _check(choices)
+    if name == "gradescope" and choices.minutes > _GRADESCOPE_MINUTES:
+        raise GraderError(f"--minutes: Gradescope allows at most {_GRADESCOPE_MINUTES}.")
     file = re.sub(r"[^\w.-]|^[.-]", "_", exercise.name) + ".yaml"
     is_whole = choices.with_hidden or not target.is_students
     text = read_yaml(path, "exercise") if is_whole else without_hidden(exercise, path)
@@ -76,7 +79,7 @@ def contents(
         files[target.home + wheel.NAME] = wheel.wheel()
     toolchains = filter(None, (BY_NAME[language].toolchain for language in exercise.languages))
     stopped = HostError("the autograder ran out of time, or was stopped")
-    unfinished = view.student_view(grading.failure(exercise, "", stopped), words)
+    unfinished = grading.failure(exercise, "", stopped)
     facts = {
         "home": target.home,
         "exercise": file,

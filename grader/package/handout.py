@@ -11,20 +11,27 @@ from grader.exercise.load import parse_exercise, read_yaml
 from grader.exercise.model import Case, Exercise
 from grader.languages import BY_NAME
 from grader.languages.model import Stub
+from grader.package import wheel
 from grader.report.statement import statement
 from grader.words.catalogue import Words
 
 _RETURNS = {"moves": "moves", "count": "count", "nth-move": "move", "position": "text"}
 
 
-def handout(exercise: Exercise, path: Path, words: Words) -> dict[str, bytes]:
+def handout(
+    exercise: Exercise, path: Path, words: Words, git_url: str | None = None
+) -> dict[str, bytes]:
     name, text = f"{exercise.name}.yaml", without_hidden(exercise, path)
     stub = _stub(exercise, words)
     starters = dict(BY_NAME[language].starter(stub) for language in exercise.languages)
-    lines = [*statement(exercise, words), "", words("handout.check"), ""]
+    lines = [*statement(exercise, words), "", words("handout.start", files=", ".join(starters))]
+    source = f"git+{git_url.removeprefix('git+')}" if git_url else wheel.NAME
+    lines += ["", words("handout.check"), "", f"  pip install {source}"]
     lines.append(f'  grader check {next(iter(starters))} -e "{name}" --open')
+    lines += ["", words("handout.hidden")] * any(case.hidden for case in exercise.cases)
     files = {"README.txt": "\n".join([*lines, ""]), name: text, **starters}
-    return {name: text.encode() for name, text in files.items()}
+    grader = {} if git_url else {wheel.NAME: wheel.wheel()}
+    return {name: text.encode() for name, text in files.items()} | grader
 
 
 def without_hidden(exercise: Exercise, path: Path) -> str:

@@ -5,12 +5,15 @@ from datetime import datetime, timezone
 
 import msgspec
 
-from grader.report import plain
+from grader.report import plain, view
 from grader.result import Result
 from grader.words.catalogue import Words
+from grader.words.findings import worded
 
 
-def gradescope(result: Result, words: Words) -> bytes:
+def gradescope(whole: Result, words: Words) -> bytes:
+    """What a hidden case found goes in that case's test alone, which Gradescope holds back."""
+    result, whole = view.student_view(whole, words), worded(whole, words)
     body: dict[str, object] = {
         "output": plain.as_html(plain.overall(result, words)),
         "output_format": "html",
@@ -27,10 +30,10 @@ def gradescope(result: Result, words: Words) -> bytes:
             "score": case.score,
             "max_score": case.max_score,
             "status": "passed" if case.status == "passed" else "failed",
-            "output": plain.of_case(result, case, words),
+            "output": plain.of_case(result, unveiled, words),
             "visibility": "after_published" if case.hidden else "visible",
         }
-        for number, case in enumerate(result.cases, 1)
+        for number, (case, unveiled) in enumerate(zip(result.cases, whole.cases, strict=True), 1)
     ]
     return _json({"score": result.final_score, **body, "tests": tests})
 

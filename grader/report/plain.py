@@ -27,7 +27,8 @@ def overall(result: Result, words: Words) -> str:
     if not result.findings:
         return words("report.passed")
     lines = _finding(result, result.findings[0], words) + _diagnosis(result, words)
-    return "\n".join([*lines, *(f"- {each.message}" for each in view.further(result)[:3])])
+    rivals = [note for note in result.notes if note.code == "two-solvers"]
+    return "\n".join([*lines, *(f"- {each.message}" for each in view.further(result)[:3] + rivals)])
 
 
 def as_html(text: str) -> str:
@@ -47,7 +48,10 @@ def _finding(result: Result, finding: Finding, words: Words) -> list[str]:
     lines = [finding.message]
     if not view.is_explained(result):
         lines += view.quoted(result, finding.file, finding.line, words)
-    return lines + [finding.hint] * bool(finding.hint and not result.diagnosis)
+    lines += [finding.hint] * bool(finding.hint and not result.diagnosis)
+    return lines + [
+        f"  {printable(x)}" for x in str(finding.values.get("settings", "")).splitlines()
+    ]
 
 
 def _diagnosis(result: Result, words: Words) -> list[str]:

@@ -25,7 +25,8 @@ def statement(exercise: Exercise, words: Words) -> list[str]:
         arguments = ", ".join(solver.arguments or ["…"])
         facts.append(words("show.function", signature=f"{solver.function}({arguments})"))
     if solver.is_program:
-        facts.append(words("show.program", input=solver.feeding))
+        is_usual = not solver.argv and (solver.stdin or "").strip() == "{disks}"
+        facts.append(words("show.program" + "-usual" * is_usual, input=solver.feeding))
     if solver.answer and exercise.task == "moves":
         facts.append(words("show.answer", route=solver.answer))
     if visible and not (puzzle := visible[0].puzzle).is_classic:
