@@ -1,8 +1,12 @@
 import re
+import shlex
+import subprocess
+import sys
 
 import pytest
 
-from tests.conftest import CORRECT, ROOT, exercise_from
+from tests import downloads
+from tests.conftest import CORRECT, ROOT, SMALL, exercise_from
 from tests.downloads import SWAPPED
 from tests.test_course import Desk
 
@@ -50,3 +54,44 @@ def test_the_example_policy_and_overrides_apply(tmp_path):
     files = {"s_one.py": SWAPPED, "hanoi_final.py": CORRECT}
     desk.grade(files, roster="Username\ns_one\ns_two\n", policy=policy, overrides=overrides)
     assert desk.scores() == {"s_one": 90, "hanoi_final": 90}
+
+
+def commands(page):
+    lines = re.findall(
+        r"^ {4,}((?:grader|pytest) .*)", page.read_text(encoding="utf-8"), re.MULTILINE
+    )
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands(page)], ids=lambda page: page.name
+)
+def test_each_command_runs(page, tmp_path, monkeypatch):
+    """In order, in a folder with the files that the page speaks of."""
+    monkeypatch.setenv("BROWSER", "true")
+    files = dict.fromkeys(
+        [
+            "hanoi.py",
+            "my_solver.py",
+            "my_solution.py",
+            "submissions/classic/a.py",
+            "hanoi-submissions/two/a.py",
+        ],
+        CORRECT.encode(),
+    )
+    files |= dict.fromkeys(["download.zip", "submissions.zip"], downloads.zipped(downloads.CANVAS))
+    files |= {
+        "export.csv": downloads.CANVAS_EXPORT.encode(),
+        "roster.csv": downloads.OWN_LIST.encode(),
+    }
+    files |= {"week3.yaml": SMALL.encode()} if page.name != "instructors.md" else {}
+    for name, data in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    for words in commands(page):
+        # A cluster has tests of its own, so here its options are only parsed.
+        words += ["--help"] * ("--scheduler" in words)
+        run = subprocess.run(
+            [sys.executable, "-m", *words], cwd=tmp_path, capture_output=True, check=False
+        )
+        assert run.returncode == 0, (words, run.stderr)

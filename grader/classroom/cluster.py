@@ -30,7 +30,7 @@ _own = threading.local()  # on a worker
 
 @contextmanager
 def connected(address: str, require_sandbox: bool) -> Iterator["Cluster"]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it reports by tracebacks
+    logging.disable(logging.ERROR)  # Dask logs a traceback for what we report in words
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -81,9 +81,9 @@ class Cluster:
                     except distributed.KilledWorker:
                         yield lost(running[future])
                     del running[future]
-        except (OSError, CancelledError, distributed.TimeoutError) as error:
+        except (OSError, CancelledError, distributed.TimeoutError):
             advice = "Run the same command again: finished work is kept."
-            raise HostError(f"the cluster stopped answering: {error}\n  {advice}") from None
+            raise HostError(f"the cluster stopped answering.\n  {advice}") from None
 
     def _threads(self) -> int:
         """Dask would wait for a worker for ever."""

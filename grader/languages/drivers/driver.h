@@ -135,6 +135,11 @@ int hg_execv(hg_words, hg_word *) HG_NAMED(execv);
 void hg_exit(int) HG_NAMED(_exit);
 void *hg_signal(int, void (*)(int)) HG_NAMED(signal);
 
+#ifdef __linux__
+extern void *hg_stdout HG_NAMED(stdout);
+int hg_setvbuf(void *, char *, int, __SIZE_TYPE__) HG_NAMED(setvbuf);
+#endif
+
 enum { HG_TARGET = 1, HG_MODE, HG_STEPS, HG_DEPTH, HG_SIZE, HG_INPUT, HG_COUNT, HG_GIVEN };
 int hg_place, hg_room = 1 << 30, hg_careful, hg_size, hg_size_of_argv;
 hg_word hg_floor;
@@ -308,6 +313,10 @@ int main(int count, hg_word *words) {
     hg_argv = words, hg_floor = &here - 7000000;
     hg_steps = hg_digits(words[HG_STEPS]), hg_room = hg_digits(words[HG_DEPTH]);
     hg_size = hg_digits(words[HG_SIZE]), hg_count = hg_digits(words[HG_COUNT]);
+#ifdef __linux__
+    static char buffer[1 << 16]; /* as much as a pipe holds, so that a long run makes few writes */
+    hg_setvbuf(hg_stdout, buffer, 0, sizeof buffer);
+#endif
     hg_signal(4, hg_fault), hg_signal(6, hg_fault), hg_signal(8, hg_fault), hg_signal(11, hg_fault);
 #ifdef __cplusplus
     std::set_terminate([] {

@@ -25,6 +25,8 @@ def execute(request: dict[str, Any]) -> None:
             program = [os.path.abspath(command[0]), *command[1:]]
             status = subprocess.call(program, stdin=0, stdout=1, stderr=2, env=environment)
             os._exit(bool(status))
+        if sys.platform == "linux":  # or the kernel may forget the entry that Landlock granted
+            os.set_inheritable(os.open("/proc/self", os.O_PATH), True)
         os.execve(command[0], command, environment)
     except OSError as error:
         os.write(2, f"{command[0]}: {error.strerror}\n".encode())
