@@ -3,19 +3,20 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
 from grader.course.roster import Roster, Student
 from grader.course.sheet import plain
 from grader.errors import GraderError
 from grader.exercise.fault import suggest
 from grader.result import Finding
-from grader.submission.hand_in import Download, Person
+from grader.submission.hand_in import Download, HandIn, Person
 
 _DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|pptx?|xlsx?|md|png|jpe?g|gif|mp4)$")
 
-Candidates = tuple[list[object], bool]  # and whether a lone one can be trusted
+T = TypeVar("T")
+Candidates = tuple[list[Student], bool]  # and whether a lone one can be trusted
 
 
 class Matches(NamedTuple):
@@ -24,24 +25,24 @@ class Matches(NamedTuple):
     notices: list[Finding]
 
 
-class _Index:
+class _Index(Generic[T]):
     """Things by their ids and names. Zeros that lead an id count only if they tell two apart."""
 
-    def __init__(self, things: Iterable[tuple[object, Iterable[str], str]]) -> None:
-        self._found: dict[tuple[str, str], dict[object, None]] = defaultdict(dict)
+    def __init__(self, things: Iterable[tuple[T, Iterable[str], str]]) -> None:
+        self._found: dict[tuple[str, str], dict[T, None]] = defaultdict(dict)
         for thing, ids, name in things:
             keys = [(kind, key) for each in ids for kind, key in _id_keys(each)]
             for key in keys + [("name", key) for key in _name_keys(name)]:
                 self._found[key][thing] = None
 
-    def by_id(self, ids: Iterable[str]) -> list[object]:
+    def by_id(self, ids: Iterable[str]) -> list[T]:
         for kind in ("exact", "loose"):
             keys = [key for each in ids for key in _id_keys(each) if key[0] == kind]
             if found := {thing: None for key in keys for thing in self._found.get(key, ())}:
                 return list(found)
         return []
 
-    def by_name(self, name: str) -> list[object]:
+    def by_name(self, name: str) -> list[T]:
         return list(
             {t: None for key in _name_keys(name) for t in self._found.get(("name", key), ())}
         )
@@ -62,79 +63,85 @@ def match(download: Download, roster: Roster | None, given: Mapping[str, str]) -
     """`given` holds the instructor's own answers: a student for a hand-in."""
     if roster is None:
         return Matches({}, [], [])
-    is_native = download.platform == roster.platform and roster.platform in ("Canvas", "Moodle")
-    everyone = _Index((each, each.ids, each.name) for each in roster.students)
-    index = (
-        _Index((each, [each.own_id], each.name) for each in roster.students)
-        if is_native
-        else everyone
-    )
-    # Those two number their students in a way that no other list does.
-    people = [person for each in download.hand_ins for person in each.people]
-    has_ids = is_native or download.platform not in ("Canvas", "Moodle")
-    has_ids = has_ids and any(index.by_id(person.ids) for person in people)
-    claims: dict[Student, list[str]] = defaultdict(list)
-    doubted: set[object] = set()
+    chosen = _chosen(download, roster, given)
+    index, has_ids = _index_for(download, roster)
+    claims: dict[Student, list[HandIn]] = defaultdict(list)
+    doubted: set[Student] = set()
     notices = []
-    if unknown := sorted(set(given) - {each.student for each in download.hand_ins}):
-        advice = _nearest(unknown[0], [each.student for each in download.hand_ins])
-        raise GraderError(f"matches: nothing was handed in as {unknown[0]!r}.\n  {advice}")
     for hand_in in download.hand_ins:
         for person in hand_in.people:
-            if word := given.get(hand_in.student):
-                found, is_sure = everyone.by_id([word]) or everyone.by_name(word), True
-                if len(found) != 1:
-                    raise GraderError(
-                        f"matches: {word!r} names {len(found)} students on the roster."
-                    )
+            if hand_in.student in chosen:
+                found, is_sure = [chosen[hand_in.student]], True
             elif download.platform:
                 found, is_sure = _named_by_lms(person, index, has_ids, download.platform)
             else:
                 found, is_sure = _named_by_student(person, index, has_ids)
-            students = [each for each in found if isinstance(each, Student)]
-            if is_sure and len(students) == 1:
-                claims[students[0]] += [hand_in.student] * (
-                    hand_in.student not in claims[students[0]]
-                )
-                continue
-            doubted.update(students)
-            values = {
-                "student": hand_in.student,
-                "others": "; ".join(s.label for s in students[:5]),
-            }
-            notices.append(Finding("ambiguous" if students else "unmatched", values={**values}))
-    # A report may be handed in beside the code, under the same id.
-    code = {each.student for each in download.hand_ins if not _DOCUMENT.search(each.entry.name)}
+            if not is_sure or len(found) != 1:
+                doubted.update(found)
+                code = "ambiguous" if found else "unmatched"
+                notices.append(_notice(code, hand_in.student, [each.label for each in found]))
+            elif hand_in not in claims[found[0]]:
+                claims[found[0]].append(hand_in)
     matched: dict[str, list[Student]] = defaultdict(list)
     for student, own in claims.items():
-        own = [each for each in own if each in given] or [e for e in own if e in code] or own
-        if len(own) == 1:
-            matched[own[0]].append(student)
-        if len(own) > 1:
-            values = {"student": student.label, "others": "; ".join(own[:5])}
-            notices.append(Finding("twice", values={**values}))
-        for each in set(claims[student]) - set(own):
-            notices.append(Finding("unmatched", values={"student": each}))
+        # A report may be handed in beside the code, under the same id.
+        code_files = [each for each in own if not _DOCUMENT.search(each.entry.name)]
+        counting = [each for each in own if each.student in chosen] or code_files or own
+        if len(counting) == 1:
+            matched[counting[0].student].append(student)
+        else:
+            notices.append(_notice("twice", student.label, [each.student for each in counting]))
+        notices += [_notice("unmatched", each.student) for each in own if each not in counting]
     absent = [each for each in roster.students if each not in claims and each not in doubted]
-    notices += [Finding("absent", values={"student": each.label}) for each in absent]
-    return Matches(dict(matched), absent, notices)
+    return Matches(dict(matched), absent, notices + [_notice("absent", s.label) for s in absent])
 
 
-def _named_by_lms(person: Person, index: _Index, has_ids: bool, platform: str) -> Candidates:
+def _notice(code: str, student: str, others: Sequence[str] = ()) -> Finding:
+    return Finding(code, values={"student": student, "others": "; ".join(others[:5])})
+
+
+def _chosen(download: Download, roster: Roster, given: Mapping[str, str]) -> dict[str, Student]:
+    names = [each.student for each in download.hand_ins]
+    index = _Index((each, each.ids, each.name) for each in roster.students)
+    chosen = {}
+    for name, word in given.items():
+        if name not in names:
+            advice = _nearest(name, names)
+            raise GraderError(f"matches: nothing was handed in as {name!r}.\n  {advice}")
+        found = index.by_id([word]) or index.by_name(word)
+        if len(found) != 1:
+            raise GraderError(f"matches: {word!r} names {len(found)} students on the roster.")
+        chosen[name] = found[0]
+    return chosen
+
+
+def _index_for(download: Download, roster: Roster) -> tuple[_Index[Student], bool]:
+    """And whether the download's ids are of a kind that the roster holds."""
+    has_own_numbers = download.platform in ("Canvas", "Moodle")  # which no other list shares
+    is_native = has_own_numbers and download.platform == roster.platform
+    index = _Index((s, [s.own_id] if is_native else s.ids, s.name) for s in roster.students)
+    people = (person for each in download.hand_ins for person in each.people)
+    may_fit = is_native or not has_own_numbers
+    return index, may_fit and any(index.by_id(person.ids) for person in people)
+
+
+def _named_by_lms(
+    person: Person, index: _Index[Student], has_ids: bool, platform: str
+) -> Candidates:
     by_id, by_name = index.by_id(person.ids) if has_ids else [], index.by_name(person.name)
     if not by_id:  # an id that is on no row may be a namesake's, from another class
         return by_name, not (has_ids and person.ids)
     if by_name and not set(by_id) & set(by_name):
         return by_id + by_name, False
     # Canvas names a group's file after the group, whose own number can pass for an id.
-    words = [plain(word) for each in by_id for word in _words(getattr(each, "name", ""))]
+    words = [plain(word) for each in by_id for word in _words(each.name)]
     is_other = (
         platform == "Canvas" and words and not any(w[:3] in plain(person.name) for w in words)
     )
     return [each for each in by_id if each in by_name] or by_id, not (is_other and person.name)
 
 
-def _named_by_student(person: Person, index: _Index, has_ids: bool) -> Candidates:
+def _named_by_student(person: Person, index: _Index[Student], has_ids: bool) -> Candidates:
     """A file's name may hold anything, so every id and name in it has to agree."""
     words = _words(person.ids[0])
     numbers = [word for word in words if word.isdigit()]
@@ -157,7 +164,7 @@ def _words(name: str) -> list[str]:
     return re.findall(r"\d+|[^\W\d_]+", unicodedata.normalize("NFKC", name))[:20]
 
 
-def _together(groups: Iterable[list[object]]) -> list[object]:
+def _together(groups: Iterable[list[T]]) -> list[T]:
     return list({each: None for group in groups for each in group})
 
 
@@ -172,7 +179,7 @@ class Directory:
             for h in download.hand_ins
             if h.people[1:]
         }
-        self._index = _Index(
+        self._index = _Index[str | Student](
             [
                 *(
                     (h.student, [h.student, *p.ids], p.name)
@@ -184,13 +191,13 @@ class Directory:
             ]
         )
 
-    def everyone(self, word: str) -> list[str | Student]:
+    def _everyone(self, word: str) -> list[str | Student]:
         found = (
             [word]
             if word in self._exact
             else self._index.by_id([word]) or self._index.by_name(word)
         )
-        return [each for each in found if isinstance(each, str | Student)]
+        return [*found]
 
     def find_alone(self, word: str, where: str) -> str | Student:
         """As `find`, but one member of a group does not stand for the rest."""
@@ -199,14 +206,13 @@ class Directory:
             return found
         members = _Index((each, each.ids, each.name) for each in self._groups[str(found)])
         for member in members.by_id([word]) or members.by_name(word):
-            assert isinstance(member, Student)
             return member
         raise GraderError(
             f"{where}: {word!r} is in a group.\n  Name it as {found!r}, or give --roster."
         )
 
     def find(self, word: str, where: str) -> str | Student:
-        found = self.everyone(word)
+        found = self._everyone(word)
         if not found:
             raise GraderError(f"{where}: {word!r} matches nobody.\n  {_nearest(word, self._names)}")
         if len(found) > 1:

@@ -43,7 +43,7 @@ class Search:
         self.candidates = [
             each for each in outline.candidates(trees) if not built or each.name in built.callable
         ]
-        self.asked: Call | None = None  # the call that the exercise describes, if there is one
+        self._asked: Call | None = None  # the call that the exercise describes, if there is one
         self.unread = ""  # what a likely solver said, if no move could be read in it
         self.program_error: Raised | None = None  # what it raised as a whole program
         self._named: list[Candidate] = []
@@ -51,16 +51,16 @@ class Search:
             :_MAX_CANDIDATES
         ]:
             if call := attempts.as_asked(exercise, each, self._program(each)):
-                self.asked, self._named = call, [each]
+                self._asked, self._named = call, [each]
                 break
-        if self.asked:
-            self._exercise = fitted(exercise, self.asked, exercise.sample_case)
+        if self._asked:
+            self._exercise = fitted(exercise, self._asked, exercise.sample_case)
         if exercise.solver.is_program and self._can_start:
-            self.asked = self._as_program()[0].call
+            self._asked = self._as_program()[0].call
 
     @property
     def as_asked(self) -> Found | None:
-        return Found(self.asked, self._exercise) if self.asked else None
+        return Found(self._asked, self._exercise) if self._asked else None
 
     @cached_property
     def ranked(self) -> list[Candidate]:
