@@ -145,3 +145,17 @@ def test_a_faulty_solver_is_not_tried_on_lists(grade):
 def test_a_draft_in_the_folder_is_passed_over_and_named(grade):
     result = grade({"src/solver.py": CORRECT, "old.py": "def hanoi(n, a, b, c): print(a)"})
     assert (result.score, result.notes[0].values["others"]) == (100, "old.py")
+
+
+def test_three_stacks_that_each_come_with_a_name(grade):
+    source = """
+        def move(n, a, b, c, x, y, z):
+            if n:
+                move(n - 1, a, c, b, x, z, y)
+                c.append(a.pop())
+                print(x, "to", z)
+                move(n - 1, b, a, c, y, x, z)
+        move(3, [3, 2, 1], [], [], "A", "B", "C")
+    """
+    assert grade(source, "practice").score == 100
+    assert grade(source.replace("1, b, a, c", "1, a, b, c"), "practice").score < 50

@@ -57,7 +57,7 @@ def sandbox(request):
         "os.kill({pid}, 0)",
         "import resource; resource.prlimit({pid}, resource.RLIMIT_CORE)",
         "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
-        "os.close(os.memfd_create('unmetered'))",
+        "import ctypes; assert ctypes.CDLL(None).memfd_create(b'unmetered', 0) >= 0",
         "os.execv(sys.executable, [sys.executable, '-c', ''])",
     ],
 )

@@ -71,6 +71,10 @@ def signatures(candidate: Candidate, slots: Sequence[Slot]) -> Iterator[Signatur
         elif roles[index] == PEG and role_of(slot.name) not in PEG_ROLES:
             roles[index] = "constant" if slot.default is None and roles.count(PEG) > 3 else PEG
     pegs = [index for index, role in enumerate(roles) if role == PEG]
+    stacks = [index for index in pegs if holds_stack(slots[index])]
+    if len(pegs) == 2 * len(stacks) >= 6:  # each comes with its name, which is only for printing
+        roles = ["constant" if i in pegs and i not in stacks else r for i, r in enumerate(roles)]
+        pegs = stacks
     optional = [index for index in pegs if slots[index].default is not None]
     # A parameter with a default may be no peg, unless it is named as one and labelled.
     droppable = [
