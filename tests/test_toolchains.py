@@ -84,6 +84,20 @@ def test_a_function_may_count_on_what_main_sets_up(thorough):
     assert result.lesson.replay.calls == 15
 
 
+def test_practice_lets_main_make_what_the_function_needs(c):
+    source = (
+        c["set-up"]
+        .replace("const char *arrow;", "const char *arrow; int *made;")
+        .replace("if (n) {", "if (n) { ++*made;")
+    )
+    assert_passes(
+        c.grade(
+            source.replace("int n; printf", "int n; made = &n; printf"),
+            "title: T\ncases: [{disks: 5}]\n",
+        )
+    )
+
+
 def test_an_assignment_in_place_of_a_test_is_placed(c):
     why = c.grade(c["plain"].replace("n == 0", "n = 0")).diagnosis
     assert (why.code, why.line) == ("base-case", PLAIN_LINES["base"])

@@ -65,6 +65,10 @@ class Trials:
             if best and best.errors and self._still_crashes(exercise, attempt):
                 continue
             tried = self._try(exercise, attempt)
+            if _may_need_main(tried):
+                call = structs.replace(attempt.call, begins_in_main=True)
+                again = self._try(exercise, attempt._replace(call=call))
+                tried = again if again.heard.is_perfect else tried
             fits = not attempt.must_fit or tried.heard.verdicts[-1].checks["format"]
             if tried.heard.is_perfect and fits:
                 return tried
@@ -120,6 +124,13 @@ class Trials:
             t.raised and _NO_SUCH_ATTRIBUTE.match(t.raised.text) for t in transcripts
         )
         return Tried(best, attempt.board, errors, raised, words.partition("\n")[0], needs_objects)
+
+
+def _may_need_main(tried: Tried) -> bool:
+    """It tripped over something that is not there, and that its own `main` may make."""
+    program = tried.heard.call.program
+    has_main = program.built and program.built.main and not program.is_whole
+    return bool(has_main and re.search("Null|SIGSEGV", " ".join(tried.errors)))
 
 
 def _standing(heard: Heard) -> tuple[bool, bool, int, bool]:
