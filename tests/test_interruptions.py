@@ -136,9 +136,15 @@ def test_a_starved_case_is_run_again(grade, monkeypatch):
     assert walls[:3] == [5, 20, 5]
 
 
-def test_a_limit_that_is_passed_before_the_first_record_is_read(sandbox):
+FLOOD, READY = (1, b"x" * 2000), (2, b"\n\x1eready\x1f0\x1frlimits\n")
+
+
+@pytest.mark.parametrize(
+    "reads", [[[FLOOD], [], [READY]], [[FLOOD, READY]]], ids=["later", "at once"]
+)
+def test_a_limit_that_is_passed_before_the_first_record_is_read(sandbox, reads):
     class Process:
-        chunks = iter([[(1, b"x" * 2000)], [], [(2, b"\n\x1eready\x1f0\x1frlimits\n")], None])
+        chunks = iter([*reads, None])
 
         def read(self, _timeout):
             return next(self.chunks)

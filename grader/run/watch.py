@@ -89,7 +89,8 @@ def _follow(
         waited += min(now - before, 10 * _TICK)
         if chunks is None:
             return Stop.ENDED
-        for pipe, data in chunks:
+        # Standard error first, or a limit passed on the other pipe would lose the first record.
+        for pipe, data in sorted(chunks, key=lambda chunk: chunk[0] == STDOUT):
             room = limits.output_bytes - received[pipe]
             received[pipe] += len(data)
             (records.listener.printed if pipe == STDOUT else records.feed)(data[:room])
