@@ -1,7 +1,6 @@
 import json
 import zipfile
 
-import jsonschema
 import pytest
 import yaml
 
@@ -53,6 +52,8 @@ def test_which_mistakes_would_pass(text, missed):
 
 
 def test_the_published_schema_is_current_and_tells_good_from_bad():
+    import jsonschema  # whose compiled part does not load under Wine
+
     published = (ROOT / "docs/exercise.schema.json").read_bytes()
     assert json.loads(published) == json.loads(schema()), (
         "run: grader schema > docs/exercise.schema.json"

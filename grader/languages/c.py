@@ -31,6 +31,7 @@ _IDE_HEADERS = ("conio.h", "windows.h", "Windows.h", "stdafx.h", "StdAfx.h", "pc
 _READERS = {"number": "hg_number", "flag": "hg_number", "char": "hg_char", "text": "hg_text"}
 # An online judge's template has none, and supplies the usual ones.
 _JUDGES_HEADERS = "#include <iostream>\n#include <stack>\n#include <vector>\nusing namespace std;\n"
+_STANDARDS = {"c": "-std=gnu11", "c++": "-std=gnu++17"}
 _PROGRAM = f"{OURS}/program.exe"
 
 
@@ -67,7 +68,7 @@ def _plan(dialect: str, tool: Tool, units: Sequence[Unit], megabytes: int) -> Pl
     files[f"{OURS}/hanoi-grader.h"] = driver("driver.h")
     # Unoptimised and lenient, as an IDE builds it. An optimiser also takes liberties with a
     # function that forgets to return.
-    flags = [f"-std=gnu{dialect[1:]}17", "-O0", "-w", "-pipe", "-fpermissive", "-I", OURS]
+    flags = [_STANDARDS[dialect], "-O0", "-w", "-pipe", "-fpermissive", "-I", OURS]
     flags += ["-fno-access-control"] if dialect == "c++" else ["-fcommon"]
     flags += ["-Wl,--stack,16777216"] * (sys.platform == "win32")
     if sys.platform == "linux" and tool.programs[0].startswith("/usr/bin/g"):  # a third quicker

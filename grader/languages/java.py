@@ -30,8 +30,8 @@ _LEAN = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Du
 @cache
 def _find() -> Tool | None:
     home = os.environ.get("JAVA_HOME", "")
-    javac = which(os.path.join(home, "bin", "javac") if home else "javac", "javac")
-    java = javac and which(os.path.join(os.path.dirname(javac), "java"))
+    javac = (home and which("javac", folder=os.path.join(home, "bin"))) or which("javac")
+    java = javac and which("java", folder=os.path.dirname(javac))
     if not (javac and java):
         return None
     home = os.path.dirname(os.path.dirname(javac))

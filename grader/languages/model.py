@@ -123,9 +123,9 @@ class Language(Struct, frozen=True):
     has_lists: bool = True  # that grow and shrink, for `answer: mutated`
 
 
-def which(*names: str) -> str | None:
+def which(*names: str, folder: str | None = None) -> str | None:
     """The real path of the first of these programs that is installed."""
-    found = next(filter(None, map(shutil.which, names)), None)
+    found = next(filter(None, (shutil.which(name, path=folder) for name in names)), None)
     return found and os.path.realpath(found)
 
 
