@@ -3,6 +3,7 @@
 import ctypes
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from ctypes import c_int64, c_size_t, c_uint32, c_void_p
 from typing import Any
@@ -93,6 +94,16 @@ class Keeper:
         _kernel.TerminateJobObject(self._job, 1)
         self._process.kill()
         status = self._process.wait()
+        self._await_the_rest()
         _kernel.CloseHandle(self._handle)
         _kernel.CloseHandle(self._job)
         return status, totals
+
+    def _await_the_rest(self) -> None:
+        """A toolchain's program dies a moment later, and holds its files until it does."""
+        counts, deadline = (c_uint32 * 12)(), time.monotonic() + 1
+        while time.monotonic() < deadline:
+            _kernel.QueryInformationJobObject(self._job, _ACCOUNTING, counts, 48, None)
+            if not counts[10]:  # ActiveProcesses
+                return
+            time.sleep(0.005)
