@@ -94,7 +94,9 @@ def locking(folder: Path) -> Iterator[None]:
                 import fcntl
 
                 fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # which workers do not inherit
-        except (BlockingIOError, PermissionError):
+        except OSError as error:
+            if sys.platform != "win32" and error.errno not in (errno.EACCES, errno.EAGAIN):
+                raise _unwritten(folder, error) from None
             advice = "Wait for it to end, or choose another --out."
             raise PathError(f"{folder}: another run is writing here.\n  {advice}") from None
         yield
