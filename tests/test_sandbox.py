@@ -329,3 +329,10 @@ def test_both_launchers_give_the_same_results(monkeypatch):
         ]
 
     assert results("spawn") == results("fork")
+
+
+def test_a_brief_peak_just_over_the_limit_is_seen_after_a_fork(confined, tmp_path):
+    (tmp_path / "hanoi.py").write_text(before_solving("len(b'x' * (70 * 2**20))"))
+    (tmp_path / "x.yaml").write_text(ONE_CASE + "limits: {memory_mb: 64}")
+    run = cli("check", "hanoi.py", "-e", "x.yaml", cwd=tmp_path)
+    assert "more than 64 MB" in run.stdout
