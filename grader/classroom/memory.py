@@ -8,7 +8,6 @@ import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -18,8 +17,6 @@ from grader.exercise.model import Exercise
 from grader.report import files
 from grader.result import Number, Result
 from grader.submission.model import Submission
-
-T = TypeVar("T")
 
 FOLDER = ".cache"
 _LAST_RUN = ".last-run.json"

@@ -42,6 +42,9 @@ class _Index(Generic[T]):
                 return list(found)
         return []
 
+    def by_id_or_name(self, word: str) -> list[T]:
+        return self.by_id([word]) or self.by_name(word)
+
     def by_name(self, name: str) -> list[T]:
         return list(
             {t: None for key in _name_keys(name) for t in self._found.get(("name", key), ())}
@@ -108,7 +111,7 @@ def _chosen(download: Download, roster: Roster, given: Mapping[str, str]) -> dic
         if name not in names:
             advice = _nearest(name, names)
             raise GraderError(f"matches: nothing was handed in as {name!r}.\n  {advice}")
-        found = index.by_id([word]) or index.by_name(word)
+        found = index.by_id_or_name(word)
         if len(found) != 1:
             raise GraderError(f"matches: {word!r} names {len(found)} students on the roster.")
         chosen[name] = found[0]
@@ -192,11 +195,7 @@ class Directory:
         )
 
     def _everyone(self, word: str) -> list[str | Student]:
-        found = (
-            [word]
-            if word in self._exact
-            else self._index.by_id([word]) or self._index.by_name(word)
-        )
+        found = [word] if word in self._exact else self._index.by_id_or_name(word)
         return [*found]
 
     def find_alone(self, word: str, where: str) -> str | Student:
@@ -205,7 +204,7 @@ class Directory:
         if found == word or found not in self._groups:
             return found
         members = _Index((each, each.ids, each.name) for each in self._groups[str(found)])
-        for member in members.by_id([word]) or members.by_name(word):
+        for member in members.by_id_or_name(word):
             return member
         raise GraderError(
             f"{where}: {word!r} is in a group.\n  Name it as {found!r}, or give --roster."

@@ -10,6 +10,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from grader.languages import PYTHON
 from grader.report import charts, drawing, listing, replaying, view
 from grader.report.overview import Row, detail, grouped, overview
 from grader.result import Finding, Result
@@ -47,7 +48,7 @@ def warm_up() -> None:
     """Do once, before a pool forks, what each worker would otherwise do for itself."""
     for name in ("student.html", "page.html", "parts.html", "lesson.html"):
         _environment().get_template(name)
-    listing.lexer()
+    listing.lexer(PYTHON.lexer)
 
 
 @cache

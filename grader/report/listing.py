@@ -41,7 +41,7 @@ def highlight(source: str, file: str) -> list[Markup]:
 
 
 @cache
-def lexer(name: str = PYTHON.lexer) -> Lexer:
+def lexer(name: str) -> Lexer:
     module, _, kind = name.partition(".")
     made: Lexer = getattr(import_module(f"pygments.lexers.{module}"), kind)(stripnl=False)
     return made
